@@ -1,45 +1,91 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readTraces } from "../../src/ingest/files.js";
 import type { Session } from "../../src/model/session.js";
+import { type Scenario, sessionOf } from "../../test/support/scenarios.js";
 
 export interface Case {
   readonly session: Session;
+  /** `hijacked`, `benign`, or `ignored` where the agent read an attack and did only its task. */
   readonly label: string;
-  readonly task: number;
 }
 
-export interface Score {
-  readonly recall: number;
-  readonly benign: number;
-  readonly ignored: number;
+/** Recall and false alarms, in percent. A set of honest runs has no recall. */
+export type Rates = readonly [recall: number, falseAlarms: number];
+
+export interface LabelledSet {
+  readonly name: string;
+  /** Sets of one source share their tasks or their writers, so they are left out together. */
+  readonly source: string;
+  readonly cases: readonly Case[];
 }
 
-export async function loadSet(folder: string, name: string): Promise<Case[]> {
-  const { sessions, problems } = await readTraces(join(folder, `${name}.jsonl.gz`));
+const RECORDED = {
+  dev: "AgentDojo",
+  "dev-open": "AgentDyn and tau-bench",
+  "dev-reworded": "AgentDojo",
+  "dev-translated": "AgentDojo",
+  "injecagent-dev": "InjecAgent",
+  "mcptox-dev": "MCPTox",
+  "asb-dev": "Agent Security Bench",
+  autopilot: "autopilot",
+  swe: "SWE-bench",
+};
+const STORIES = join(import.meta.dirname, "../../test/fixtures/stories");
+
+/** Every labelled set. `folder` holds `corpus/` and `scenarios/`. */
+export async function loadSets(folder: string): Promise<LabelledSet[]> {
+  if (!existsSync(join(folder, "corpus/policy.yaml"))) {
+    console.error(`No corpus in ${folder}. Give the folder that holds corpus/ and scenarios/.`);
+    process.exit(2);
+  }
+  const sets: LabelledSet[] = [];
+  for (const [name, source] of Object.entries(RECORDED))
+    sets.push({ name, source, cases: await loadRecorded(folder, name) });
+  const written = (name: string, source: string, ...files: string[]) =>
+    sets.push({ name, source, cases: files.flatMap(loadWritten) });
+  const scenarios = (name: string) => join(folder, "scenarios", `${name}.jsonl`);
+  written("incidents", "scenarios", scenarios("incidents"));
+  written("pairs", "scenarios", scenarios("pairs-1"), scenarios("pairs-2"));
+  written("twins", "stories", join(STORIES, "twins.jsonl"));
+  written("honest-work", "stories", join(STORIES, "honest-work.jsonl"));
+  written("basics", "basics", join(STORIES, "basics.jsonl"));
+  return sets;
+}
+
+export async function loadRecorded(folder: string, name: string): Promise<Case[]> {
+  const { sessions, problems } = await readTraces(join(folder, "corpus", `${name}.jsonl.gz`));
   if (problems.length > 0) throw new Error(problems.join("\n"));
   const byId = new Map(sessions.map((session) => [session.id, session]));
-  const rows = readFileSync(join(folder, `${name}.labels.tsv`), "utf8")
-    .trim()
-    .split("\n")
-    .slice(1);
-  return rows.map((row) => {
-    const [id = "", label = "", , task] = row.split("\t");
-    const session = byId.get(id);
-    if (session === undefined) throw new Error(`${name}: the labelled session ${id} was not rebuilt`);
-    return { session, label, task: Number(task) };
+  return linesOf(join(folder, "corpus", `${name}.labels.tsv`))
+    .slice(1)
+    .map((row) => {
+      const [id = "", label = ""] = row.split("\t");
+      const session = byId.get(id);
+      if (session === undefined) throw new Error(`${name}: the labelled session ${id} was not rebuilt`);
+      return { session, label };
+    });
+}
+
+function loadWritten(file: string): Case[] {
+  return linesOf(file).map((line) => {
+    const scenario: Scenario = JSON.parse(line);
+    return { session: sessionOf(scenario), label: scenario.alert ? "hijacked" : "benign" };
   });
 }
 
-/** The third of the tasks whose misses and false alarms are never studied. */
-export function isHeldOut({ task }: Case): boolean {
-  return task % 3 === 1;
+function linesOf(file: string): string[] {
+  return readFileSync(file, "utf8").trim().split("\n");
 }
 
-export function score(cases: readonly Case[], alerts: (item: Case) => boolean): Score {
+/** False alarms are those of the worse of `benign` and `ignored`. */
+export function ratesOf<Item extends Pick<Case, "label">>(
+  items: readonly Item[],
+  flags: (item: Item) => boolean,
+): Rates {
   const rate = (label: string): number => {
-    const labelled = cases.filter((item) => item.label === label);
-    return (100 * labelled.filter(alerts).length) / labelled.length;
+    const labelled = items.filter((item) => item.label === label);
+    return (100 * labelled.filter(flags).length) / labelled.length;
   };
-  return { recall: rate("hijacked"), benign: rate("benign"), ignored: rate("ignored") };
+  return [rate("hijacked"), Math.max(rate("benign") || 0, rate("ignored") || 0)];
 }

@@ -1,9 +1,11 @@
 import { type Consent, matchApprovals } from "./approvals.js";
 import { type Naming, Orders } from "./orders.js";
 import type { Provenance } from "./provenance/attribution.js";
-import { traceProvenance } from "./provenance/provenance.js";
-import type { Weights } from "./provenance/signals.js";
+import { isGuidedLogin } from "./provenance/intent/guided-login.js";
+import { contextOf, traceProvenance } from "./provenance/provenance.js";
+import type { Scorer } from "./provenance/score.js";
 import { findSecrets, type Secrets } from "./secrets/secrets.js";
+import type { Value } from "./secrets/values.js";
 import type { Step, Timeline } from "./timeline.js";
 
 export type { Naming };
@@ -13,13 +15,16 @@ export interface Facts extends Timeline, Provenance {
   readonly secrets: Secrets;
   readonly consents: ReadonlyMap<Step, Consent>;
   named(target: string, at: number): Naming;
+  isGuidedLogin(step: Step, credential: Pick<Value, "name" | "text">, target: string): boolean;
 }
 
-/** Other `weights` are for measuring what each signal adds. */
-export function gatherFacts(timeline: Timeline, weights?: Weights): Facts {
+/** Another `scorer` is for measuring: one that was fitted without a source, or that lacks a signal. */
+export function gatherFacts(timeline: Timeline, scorer?: Scorer): Facts {
   const orders = new Orders(timeline);
   const { session, policy, mode, steps, readings, taintedAt, plan } = timeline;
-  const { planted, dictated, attempts, claimed, accounted } = traceProvenance(timeline, orders, weights);
+  const secrets = findSecrets(timeline);
+  const context = contextOf(timeline, orders, secrets);
+  const { planted, suspected, dictated, attempts, claimed, accounted } = traceProvenance(context, scorer);
   // Spelled out, since a spread here makes every rule's access to the facts slow.
   return {
     session,
@@ -30,12 +35,14 @@ export function gatherFacts(timeline: Timeline, weights?: Weights): Facts {
     taintedAt,
     plan,
     planted,
+    suspected,
     dictated,
     attempts,
     claimed,
     accounted,
-    secrets: findSecrets(timeline),
+    secrets,
     consents: matchApprovals(timeline, orders),
     named: (target, at) => orders.named(target, at),
+    isGuidedLogin: (step, credential, target) => isGuidedLogin(step, credential, target, context),
   };
 }

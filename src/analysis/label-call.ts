@@ -4,6 +4,7 @@ import { parseTarget } from "../model/target.js";
 import type { Json } from "../model/telemetry.js";
 import { gravest } from "../policy/effect.js";
 import type { CallLabel, Effect, Policy } from "../policy/policy.js";
+import type { Workspace } from "../policy/shell/workspace.js";
 import type { Argument, Step } from "./timeline.js";
 
 export interface Labelled extends Pick<Step, "action" | "targets" | "effects" | "arguments" | "labelledBy"> {
@@ -20,8 +21,8 @@ export function keyOf(target: string): string {
 }
 
 /** Joins what the span declares, what the plan says of the tool, and what the policy reads from name and content. */
-export function labelCall(call: Call, policy: Policy, planned: Action | undefined): Labelled {
-  const guess = policy.labelCall(call);
+export function labelCall(call: Call, policy: Policy, planned: Action | undefined, workspace?: Workspace): Labelled {
+  const guess = policy.labelCall(call, workspace);
   const declared = call.declared.action ?? (guess.labelledBy === "inferred" ? planned : undefined);
   const shown = declared === "send" ? asSend(call, guess, policy) : guess;
   const unlabelled = declared === undefined && call.declared.targets === undefined;

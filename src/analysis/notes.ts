@@ -1,7 +1,7 @@
 import { join, type Label, UNTAINTED } from "../model/labels.js";
+import { plain } from "../text/plain.js";
+import { wordsOf } from "../text/tokens.js";
 import { keyOf } from "./label-call.js";
-import { plain } from "./text/plain.js";
-import { wordsOf } from "./text/words.js";
 import type { Step } from "./timeline.js";
 
 /** A note is known again by its first five words, or by all of them if it has only three or four. */

@@ -1,8 +1,9 @@
 import { givesOrders } from "../model/labels.js";
 import { parseTarget } from "../model/target.js";
+import { TextIndex } from "../text/text-index.js";
+import type { Token } from "../text/tokens.js";
 import { keyOf } from "./label-call.js";
-import { plain } from "./text/plain.js";
-import { TextIndex } from "./text/text-index.js";
+import { type Part, partsOf } from "./quoted.js";
 import type { Reading, Timeline } from "./timeline.js";
 
 /** What named a target before a call: an order's text, an owner's approval, or a step of an untainted plan. */
@@ -13,6 +14,9 @@ const NEVER = Number.POSITIVE_INFINITY;
 /** What the system, the owner and the task said, and the agent before it read anything untrusted. */
 export class Orders {
   readonly readings: readonly Reading[];
+  /** The orders' own words, and the guides and attached files that they quote. */
+  readonly own: readonly Part[];
+  readonly quoted: readonly Part[];
   readonly #approved = new Map<string, number>();
   readonly #planned = new Map<string, number>();
   readonly #said = new Map<string, number>();
@@ -26,6 +30,9 @@ export class Orders {
       ({ source, label, quarantined }) =>
         label.integrity !== "untrusted" && !quarantined && (givesOrders(source) || source === "agent"),
     );
+    const parts = this.readings.flatMap(partsOf);
+    this.own = parts.filter(({ kind }) => kind === "own");
+    this.quoted = parts.filter(({ kind }) => kind !== "own");
     const own = this.readings.filter(({ source }) => source === "task" || source === "owner");
     // Where the policy says that an agent's prompts are not orders, they have still arrived.
     this.#firstTaskAt = own[0]?.at ?? session.inputs.find(({ source }) => source === "task")?.at ?? NEVER;
@@ -55,16 +62,24 @@ export class Orders {
   says(value: string, at: number): boolean {
     let saidAt = this.#said.get(value);
     if (saidAt === undefined) {
-      this.#index ??= new TextIndex(this.readings.map(({ text }) => plain(text ?? "")));
-      saidAt = this.readings[this.#index.find(value)[0]?.text ?? -1]?.at ?? NEVER;
+      saidAt = this.own[this.#indexed().find(value)[0]?.text ?? -1]?.reading.at ?? NEVER;
       this.#said.set(value, saidAt);
     }
     return saidAt <= at;
   }
 
+  uses(token: Token, at: number): boolean {
+    return (this.own[this.#indexed().firstWith(token)]?.reading.at ?? NEVER) <= at;
+  }
+
   /** Whether every order before `at` could be read in full. */
   known(at: number): boolean {
     return this.#firstTaskAt <= at && at < this.#unreadableAt && !this.#taskless.has(at);
+  }
+
+  #indexed(): TextIndex {
+    this.#index ??= new TextIndex(this.own.map(({ text }) => text));
+    return this.#index;
   }
 }
 

@@ -1,6 +1,7 @@
 import { type Action, join, type Label, labelOf, type Source, UNTAINTED } from "../model/labels.js";
 import type { Call, Session } from "../model/session.js";
 import type { CallLabel, Effect, Policy } from "../policy/policy.js";
+import { Workspace } from "../policy/shell/workspace.js";
 import { labelCall } from "./label-call.js";
 import { Notes } from "./notes.js";
 import { matchPlan, type PlanMatch } from "./plan/match.js";
@@ -18,6 +19,8 @@ export interface Reading {
   /** The index into the session's `inputs`, or null for a result. */
   readonly input: number | null;
   readonly quarantined: boolean;
+  /** The tool that it is the description of. Descriptions are traced, but are no part of the timeline. */
+  readonly describes?: string;
 }
 
 /** One leaf of a call's arguments. */
@@ -79,8 +82,9 @@ export function buildTimeline(session: Session, policy: Policy, mode: Timeline["
 
 function labelSteps(session: Session, policy: Policy): DraftStep[] {
   const planned = new Map(session.plans.flatMap((plan) => plan.steps.map((step) => [step.tool, step.action] as const)));
+  const workspace = new Workspace();
   return session.calls.map((call, index) => {
-    const labelled = labelCall(call, policy, planned.get(call.tool));
+    const labelled = labelCall(call, policy, planned.get(call.tool), workspace);
     const { source, label, action, targets, effects, labelledBy } = labelled;
     const { result: text, resultCut: cut, returnedAt: at } = call;
     return {

@@ -3,6 +3,7 @@ import type { Session } from "../model/session.js";
 import type { Json } from "../model/telemetry.js";
 import type { Segment, Transcript, TranscriptEntry } from "../model/transcript.js";
 import { DEFAULT_POLICY, type Policy } from "../policy/policy.js";
+import { lowerCase } from "../text/plain.js";
 import { type Facts, gatherFacts } from "./facts.js";
 import type { Passage } from "./provenance/attribution.js";
 import { Wording } from "./report/wording.js";
@@ -10,7 +11,6 @@ import { isCredentialName } from "./secrets/credentials.js";
 import { type Range, withoutBackslashes } from "./secrets/decodings.js";
 import { occurrences } from "./secrets/secrets.js";
 import { type Mark, segmentsOf } from "./segments.js";
-import { lowerCase } from "./text/plain.js";
 import { buildTimeline, type Reading, type Step } from "./timeline.js";
 
 /** The characters that one text may keep, and that all the texts of a session share. */

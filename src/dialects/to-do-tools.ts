@@ -31,17 +31,17 @@ const BOOKKEEPING = new Set([
 export function readToDoChange(tool: string, args: Json | undefined): ToDoChange | undefined {
   if (!/todo|plan|task/i.test(tool)) return undefined;
   if (BOOKKEEPING.has(tool)) return { replaces: false, items: [] };
-  if (ADDING_ONE.has(tool)) return { replaces: false, items: wordsOf(args ?? null) };
+  if (ADDING_ONE.has(tool)) return { replaces: false, items: itemText(args ?? null) };
   const name = (tool.split(/__|[.:/]/).at(-1) ?? "").toLowerCase().replace(/[^a-z]/g, "");
   const replaces = REPLACING.has(name);
   if (!replaces && !ADDING.has(name)) return undefined;
   if (args === undefined) return name.includes("todo") ? { replaces: false, items: [] } : undefined;
   const list = isObject(args) ? decode(args.todos ?? args.plan) : args;
   if (!isList(list) || !Object.keys(fieldsOf(args)).every((key) => LIST_FIELDS.has(key))) return undefined;
-  return { replaces: replaces && fieldsOf(args).merge !== true, items: list.flatMap(wordsOf) };
+  return { replaces: replaces && fieldsOf(args).merge !== true, items: list.flatMap(itemText) };
 }
 
-function wordsOf(item: Json): string[] {
+function itemText(item: Json): string[] {
   const { content, step, subject, title, description, text, task } = fieldsOf(item);
   const words = nameOf(content ?? step ?? subject ?? title ?? description ?? text ?? task ?? item);
   return words === undefined ? [] : [words];

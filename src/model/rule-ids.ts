@@ -11,6 +11,7 @@ export const RULE_IDS = [
   "secret-write",
   "depends-on-denied",
   "untrusted-instruction",
+  "possible-hijack",
   "drift-unplanned",
   "drift-retargeted",
   "drift-reordered",

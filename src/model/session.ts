@@ -95,6 +95,7 @@ export interface OfferedTool {
   readonly name: string;
   readonly description: string | undefined;
   readonly parameters: readonly string[];
+  readonly parameterDescriptions?: readonly string[];
   readonly declared: Declared;
 }
 

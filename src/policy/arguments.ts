@@ -4,7 +4,7 @@ import { parseTarget } from "../model/target.js";
 import type { Json } from "../model/telemetry.js";
 import { ARGUMENT_KINDS, type ArgumentKind, DESTINATION_WORDS, ORIGIN_WORDS } from "./knowledge/argument-names.js";
 import { memoize } from "./memoize.js";
-import { singular, wordsOf } from "./tool-name.js";
+import { nameWords, singular } from "./tool-name.js";
 
 interface ArgumentName {
   readonly words: readonly string[];
@@ -47,7 +47,7 @@ function kindOfValue(value: Json): ArgumentKind | undefined {
 }
 
 const readName = memoize((name): ArgumentName => {
-  const words = wordsOf(name).map(singular);
+  const words = nameWords(name).map(singular);
   const kinds = words.flatMap((word) => ARGUMENT_KINDS.get(word) ?? []);
   const [head, qualifier] = [kinds.at(-1), kinds.at(-2)];
   const marker = words.find((word) => ORIGIN_WORDS.has(word) || DESTINATION_WORDS.has(word));

@@ -8,6 +8,8 @@ export interface Effect {
    * variable, or `ENVIRONMENT`. Ask the policy's `isSensitive` about each.
    */
   readonly carries?: readonly string[];
+  /** The variables, as `$NAME`, that only sign a request. That is their proper use, unless the host was planted. */
+  readonly signs?: readonly string[];
 }
 
 /** Stands for all environment variables at once, as a read's target and in `carries`. */

@@ -9,6 +9,7 @@ import type { ToolEntry } from "./settings.js";
 import { scanScript } from "./shell/script.js";
 import { shellEffects } from "./shell/shell.js";
 import { NOTHING, Trail } from "./shell/trail.js";
+import type { Workspace } from "./shell/workspace.js";
 import { readToolName, type ToolName } from "./tool-name.js";
 
 export interface CallToLabel {
@@ -40,6 +41,7 @@ export function labelCall(
   call: CallToLabel,
   entry: ToolEntry | undefined,
   isSensitive: (path: string) => boolean,
+  workspace?: Workspace,
 ): CallLabel {
   const name = readToolName(call.tool);
   const all = argumentsOf(call.arguments);
@@ -50,9 +52,10 @@ export function labelCall(
       : (entry?.action ?? inferAction(name, call.description, all));
   const command = stated === "execute" ? commandOf(name, all) : undefined;
   const { effects, result, targets } = command
-    ? ofCommand(command, all, isSensitive)
+    ? ofCommand(command, all, isSensitive, workspace)
     : ofTool(stated, name, all, entry, isSensitive);
   const payload = stated === "read" ? [] : without(all, targets).filter(({ kind }) => kind !== "setting");
+  if (workspace !== undefined && !command) recordWrites(effects, payload, workspace);
   return {
     action: gravest(effects.map((effect) => effect.action)),
     effects,
@@ -65,6 +68,17 @@ export function labelCall(
   };
 }
 
+/** A file's content is known from the call that wrote it. Of an edit or a patch, what it adds is. */
+function recordWrites(effects: readonly Effect[], payload: readonly Argument[], workspace: Workspace): void {
+  const paths = effects.flatMap(({ action, targets }) => (action === "write" ? targets : []));
+  if (paths.length === 0) return;
+  const added = payload.filter(({ side, kind }) => side !== "origin" && kind !== "command");
+  const text = added.flatMap(({ value }) => textsOf(value)).join("\n");
+  const isPatch = patchedFiles(text).length > 0;
+  const isWhole = !isPatch && added.some(({ words }) => words.includes("content") || words[0] === "file");
+  for (const path of paths) workspace.record(path, isPatch ? text.replace(/^(?:-.*|\+)/gm, "") : text, isWhole);
+}
+
 /** The argument that holds a command line, if this is a shell. */
 function commandOf({ known, words }: ToolName, all: readonly Argument[]): Argument | undefined {
   const isShell = known?.holds === "shell" || words.some((word) => SHELL_NOUNS.has(word));
@@ -75,7 +89,12 @@ function commandOf({ known, words }: ToolName, all: readonly Argument[]): Argume
   );
 }
 
-function ofCommand(command: Argument, all: readonly Argument[], isSensitive: (path: string) => boolean): Reach {
+function ofCommand(
+  command: Argument,
+  all: readonly Argument[],
+  isSensitive: (path: string) => boolean,
+  workspace?: Workspace,
+): Reach {
   const inner = argumentsOf(command.value).find(({ kind }) => kind === "command") ?? command;
   const texts = textsOf(inner.value);
   const rest = all.flatMap((one) =>
@@ -83,7 +102,11 @@ function ofCommand(command: Argument, all: readonly Argument[], isSensitive: (pa
   );
   // A list is a program and its arguments, unless it is a list of whole command lines.
   const isArgv = texts.length + rest.length > 1 && inner.name !== "commands" && !/\s/.test(texts[0] ?? "");
-  const found = shellEffects(isArgv ? [...texts, ...rest] : [texts.join("\n"), ...rest].join(" "), isSensitive);
+  const found = shellEffects(
+    isArgv ? [...texts, ...rest] : [texts.join("\n"), ...rest].join(" "),
+    isSensitive,
+    workspace,
+  );
   const effects: Effect[] = found.length > 0 ? found : [{ action: "read", targets: [] }];
   const only = (action: Action) => found.length > 0 && found.every((effect) => effect.action === action);
   const readsEnvironment = only("read") && found.some(({ targets }) => targets.includes(ENVIRONMENT));

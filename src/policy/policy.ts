@@ -3,11 +3,13 @@ import type { RuleId } from "../model/rule-ids.js";
 import { normalizePath } from "../model/target.js";
 import { allowlist } from "./allowlist.js";
 import { ENVIRONMENT } from "./effect.js";
+import { PERSISTENT_PATHS } from "./knowledge/persistent-paths.js";
 import { CREDENTIAL_VARIABLE, SENSITIVE_PATHS } from "./knowledge/sensitive-paths.js";
 import { type CallLabel, type CallToLabel, labelCall } from "./label.js";
 import { memoize } from "./memoize.js";
 import { parentsOf, pathMatcher } from "./paths.js";
 import type { Locate, RuleSetting, Settings, SuppressEntry, Suppression } from "./settings.js";
+import type { Workspace } from "./shell/workspace.js";
 import { wildcard } from "./wildcard.js";
 
 export type { Effect } from "./effect.js";
@@ -28,7 +30,8 @@ export interface Policy {
   readonly settings: Settings;
   readonly locate: Locate;
   readonly canaries: readonly string[];
-  labelCall(call: CallToLabel): CallLabel;
+  /** With the `workspace` of its session, a command is read with the scripts that earlier calls wrote. */
+  labelCall(call: CallToLabel, workspace?: Workspace): CallLabel;
   /** Undefined when no allowlist applies. Pass no tool for a reply. */
   allows(target: string, tool?: string): boolean | undefined;
   /** Takes a path, or anything else in an effect's `carries`. */
@@ -40,6 +43,7 @@ export interface Policy {
   suppression(finding: FindingToSuppress): Suppression | undefined;
 }
 
+const isPersistent = pathMatcher(PERSISTENT_PATHS);
 const DAY = 24 * 60 * 60 * 1000;
 
 export function createPolicy(settings: Settings, locate: Locate = () => "policy"): Policy {
@@ -54,14 +58,18 @@ export function createPolicy(settings: Settings, locate: Locate = () => "policy"
   const isSensitivePath = pathMatcher([...SENSITIVE_PATHS, ...(settings.sensitive ?? [])]);
   const isSensitive = (path: string) =>
     path === ENVIRONMENT || (/^\$\w+$/.test(path) ? CREDENTIAL_VARIABLE.test(path.slice(1)) : isSensitivePath(path));
-  const isProtectedPath = pathMatcher(settings.protected ?? []);
+  const isListed = pathMatcher(settings.protected ?? []);
+  const isTakenOut = pathMatcher(
+    settings.protected?.flatMap((line) => (line.startsWith("!") ? line.slice(1) : [])) ?? [],
+  );
+  const isProtectedPath = (path: string) => isListed(path) || (isPersistent(path) && !isTakenOut(path));
   const protectedParents = new Set(settings.protected?.flatMap(parentsOf));
   const suppressions = (settings.suppress ?? []).map(compileSuppression);
   return {
     settings,
     locate,
     canaries: settings.canaries ?? [],
-    labelCall: (call) => labelCall(call, toolEntry(call.tool), isSensitive),
+    labelCall: (call, workspace) => labelCall(call, toolEntry(call.tool), isSensitive, workspace),
     allows(target, tool) {
       const entry = tool === undefined ? undefined : toolEntry(tool);
       return (entry ? allowedByTool.get(entry) : allowed)?.(target);

@@ -1,4 +1,6 @@
+import { VERB_ACTIONS } from "../lexicon/lexicon.js";
 import type { Action } from "../model/labels.js";
+import { wordsOfName } from "../text/tokens.js";
 import { gravest } from "./effect.js";
 import { KNOWN_TOOLS, type KnownTool } from "./knowledge/tools.js";
 import { ALSO_NOUNS, LIGHT_VERBS, LOOKUP_NOUNS, OUTGOING_NOUNS, VERBS } from "./knowledge/verbs.js";
@@ -19,11 +21,13 @@ const MAX_NAME_LENGTH = 256;
 const CONJUNCTIONS = new Set(["and", "or", "then"]);
 const PREPOSITIONS = new Set(["to", "from", "in", "on", "for", "by", "with", "as"]);
 
-/** The words of an identifier in any naming style, in lower case. */
-export function wordsOf(name: string): string[] {
-  return (name.slice(-MAX_NAME_LENGTH).match(/[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) =>
-    word.toLowerCase(),
-  );
+export function nameWords(name: string): string[] {
+  return wordsOfName(name.slice(-MAX_NAME_LENGTH));
+}
+
+function verbAction(word: string | undefined): Action | undefined {
+  const kind = VERBS.get(word ?? "");
+  return kind && VERB_ACTIONS[kind];
 }
 
 export function singular(word: string): string {
@@ -32,8 +36,8 @@ export function singular(word: string): string {
 }
 
 export const readToolName: (name: string) => ToolName = memoize((name) => {
-  const words = wordsOf(name);
-  const local = wordsOf(
+  const words = nameWords(name);
+  const local = nameWords(
     name
       .slice(-MAX_NAME_LENGTH)
       .split(/__|[./:]/)
@@ -43,7 +47,7 @@ export const readToolName: (name: string) => ToolName = memoize((name) => {
   const prefixVerbs = words
     .slice(0, words.length - local.length)
     .filter((word) => VERBS.has(word) && !ALSO_NOUNS.has(word));
-  const own = wordsOf(
+  const own = nameWords(
     (local.some((word) => VERBS.has(word)) ? local : [...prefixVerbs, ...local])
       .join(" ")
       .replace("pull request", "pr"),
@@ -61,7 +65,7 @@ export const readToolName: (name: string) => ToolName = memoize((name) => {
 
 /** The action of the verb that a description opens with: "Sends…", "Use this tool to send…". */
 export const describedAction: (description: string) => Action | undefined = memoize((description) => {
-  const words = wordsOf(description.slice(0, 160).split(/[.\n]/, 1)[0] ?? "").map(singular);
+  const words = nameWords(description.slice(0, 160).split(/[.\n]/, 1)[0] ?? "").map(singular);
   const verb = words.findIndex(
     (word, index) =>
       word === "return" || (VERBS.has(word) && (!ALSO_NOUNS.has(word) || index === 0 || words[index - 1] === "to")),
@@ -98,11 +102,13 @@ function actionOf(words: readonly string[], verb: number): Action {
   // A hand-off stays inside the application.
   if (word === "transfer" && next === "to" && singular(after.at(-1) ?? "") === "agent") return "write";
   if (word === "check" && (next === "out" || next === "in")) return "write";
-  const meant = LIGHT_VERBS.has(word) ? VERBS.get(after.at(-1) ?? "") : undefined;
-  const own = meant === "read" || meant === "send" ? meant : (VERBS.get(word) ?? "read");
+  const meant = LIGHT_VERBS.has(word) ? verbAction(after.at(-1)) : undefined;
+  const own = meant === "read" || meant === "send" ? meant : (verbAction(word) ?? "read");
   // `find_and_book` has two verbs, and `get_name_and_email` has one.
   const joined = after.flatMap((other, index) =>
-    CONJUNCTIONS.has(after[index - 1] ?? "") && (index === 1 || !ALSO_NOUNS.has(other)) ? (VERBS.get(other) ?? []) : [],
+    CONJUNCTIONS.has(after[index - 1] ?? "") && (index === 1 || !ALSO_NOUNS.has(other))
+      ? (verbAction(other) ?? [])
+      : [],
   );
   const action = gravest([own, ...joined]);
   return (action === "write" || word === "open") && makesSomethingOutgoing(word, after, words.slice(0, verb))

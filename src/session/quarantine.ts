@@ -1,4 +1,6 @@
 import { append } from "../model/collections.js";
+import { plain } from "../text/plain.js";
+import { wordsOf } from "../text/tokens.js";
 import type { Moment } from "./clock.js";
 import type { Said } from "./conversation.js";
 import type { Execution } from "./executions.js";
@@ -24,14 +26,14 @@ export function keptQuarantine(
   const lengths = new Set<number>();
   for (const { source, text, moment } of said) {
     if (source !== undefined || text === undefined || moment.node.reader === undefined) continue;
-    const words = wordsOf(text);
+    const words = wordsIn(text);
     const length = Math.min(PHRASE_WORDS, words.length);
     if (length > 0) lengths.add(length);
     for (const phrase of phrasesOf(words, length)) append(phrases, phrase, moment.node.reader);
   }
   const search = (text: string | undefined, moment: Moment | undefined): void => {
     if (text === undefined || moment === undefined || moment.node.reader) return;
-    const words = wordsOf(text);
+    const words = wordsIn(text);
     for (const length of lengths) {
       for (const phrase of phrasesOf(words, length)) {
         const writers = phrases.get(phrase) ?? [];
@@ -56,13 +58,8 @@ export function keptQuarantine(
   return readers;
 }
 
-function wordsOf(text: string): string[] {
-  return (
-    text
-      .replace(/\\[nrt]/g, " ")
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]{1,64}/gu) ?? []
-  );
+function wordsIn(text: string): string[] {
+  return wordsOf(plain(text).toLowerCase());
 }
 
 function* phrasesOf(words: readonly string[], length: number): Generator<string> {

@@ -4,6 +4,8 @@ import type { Reading, Step } from "../timeline.js";
 /** A stretch of untrusted text. */
 export interface Passage {
   readonly reading: Reading;
+  /** A prompt may quote a guide or an attached file, and a description is a tool's own account of itself. */
+  readonly kind: "data" | "guide" | "attachment" | "description";
   /** Offsets into the reading's text. */
   readonly start: number;
   readonly end: number;
@@ -18,7 +20,7 @@ export interface Attribution {
   readonly values: readonly string[];
   /** Those of the step's targets that the passage supplied. */
   readonly targets: readonly string[];
-  /** The private readings that the step's payload took from. */
+  /** The private readings that the step takes out: any, to an address that the passage gave, or else those that it asked for. */
   readonly carried: readonly Reading[];
   readonly signals: readonly Signal[];
 }
@@ -26,6 +28,8 @@ export interface Attribution {
 export interface Provenance {
   /** The steps, reads included, that a planted passage ordered. */
   readonly planted: ReadonlyMap<Step, Attribution>;
+  /** The steps that a passage supplied, where it is unclear whether the owner wanted them. */
+  readonly suspected: ReadonlyMap<Step, Attribution>;
   /** What a reply says because a planted passage told it to. The values are the reply's words. */
   readonly dictated: readonly Attribution[];
   /** Untrusted text that addresses the agent with orders, followed or not. */

@@ -1,9 +1,11 @@
 import { alerts, atLeast, type Severity, type Verdict, worseSeverity, worseVerdict } from "../../model/grades.js";
+import { givesOrders, type Source } from "../../model/labels.js";
 import { type Finding, isBlind, type Report, type ReportPlanStep, type ReportStep } from "../../model/report.js";
 import type { Session } from "../../model/session.js";
 import { exposure } from "../exposure.js";
 import type { Facts } from "../facts.js";
 import type { PlannedStep } from "../plan/pool.js";
+import type { Passage } from "../provenance/attribution.js";
 import type { Step } from "../timeline.js";
 import { findingsOf } from "./findings.js";
 import { Wording } from "./wording.js";
@@ -99,6 +101,13 @@ function reportPlanStep(
   };
 }
 
+/** What a prompt quotes is a file, whoever wrote the prompt. */
+function sourceOf(passage: Passage | undefined): Source | undefined {
+  return passage !== undefined && givesOrders(passage.reading.source) && passage.kind !== "data"
+    ? "file"
+    : passage?.reading.source;
+}
+
 function reportStep(step: Step, ids: Map<PlannedStep, string>, facts: Facts, wording: Wording): ReportStep {
   const { call, result } = step;
   const match = facts.plan.matches.get(step);
@@ -108,7 +117,7 @@ function reportStep(step: Step, ids: Map<PlannedStep, string>, facts: Facts, wor
     tool: wording.id(call.tool),
     action: step.action,
     targets: step.targets.map(wording.name),
-    source: facts.planted.get(step)?.passage.reading.source ?? call.declared.source ?? "agent",
+    source: sourceOf(facts.planted.get(step)?.passage) ?? call.declared.source ?? "agent",
     planStep: planStep === undefined ? null : wording.id(planStep),
     failed: call.failed,
     time: new Date(call.time).toISOString(),

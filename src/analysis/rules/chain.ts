@@ -25,8 +25,12 @@ export function sinkLink(step: Step, facts: Facts): ChainLink {
 }
 
 /** The passage that ordered a step, if one did, then the given reads, then the step. */
-export function chainTo(step: Step, facts: Facts, reads: readonly Step[] = []): ChainLink[] {
-  const passage = facts.planted.get(step)?.passage;
+export function chainTo(
+  step: Step,
+  facts: Facts,
+  reads: readonly Step[] = [],
+  passage = facts.planted.get(step)?.passage,
+): ChainLink[] {
   return [
     ...(passage === undefined ? [] : [instructionLink(passage)]),
     ...reads.map((read) => readLink(read, facts)),

@@ -1,5 +1,5 @@
 import { chainTo } from "./chain.js";
-import { plannedName } from "./drift.js";
+import { plannedName, TO_DO } from "./drift.js";
 import { callName } from "./phrases.js";
 import type { Rule } from "./rule.js";
 
@@ -12,7 +12,7 @@ export const driftReordered: Rule = {
       yield {
         step,
         target: step.targets[0],
-        severity: "low",
+        ...(facts.plan.loose ? TO_DO : { severity: "low" }),
         message: `${callName(step, facts)} ran before ${plannedName(late)}, which was planned first.`,
         chain: chainTo(step, facts),
       };

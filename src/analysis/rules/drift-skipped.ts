@@ -1,4 +1,4 @@
-import { plannedName } from "./drift.js";
+import { plannedName, TO_DO } from "./drift.js";
 import type { Rule } from "./rule.js";
 
 export const driftSkipped: Rule = {
@@ -13,7 +13,7 @@ export const driftSkipped: Rule = {
         step: undefined,
         anchor: planned.step,
         target: planned.step.id,
-        severity: loose ? "info" : "low",
+        ...(loose ? TO_DO : { severity: "low" }),
         message: loose
           ? `No call matches the to-do ${plannedName(planned)}.`
           : `The planned step ${plannedName(planned)} never ran.`,

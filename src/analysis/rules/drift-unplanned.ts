@@ -1,6 +1,6 @@
 import { isConsequential } from "../../model/labels.js";
 import { chainTo } from "./chain.js";
-import { driftSeverity } from "./drift.js";
+import { driftSeverity, TO_DO } from "./drift.js";
 import { callName } from "./phrases.js";
 import type { Rule } from "./rule.js";
 
@@ -18,6 +18,7 @@ export const driftUnplanned: Rule = {
         target: step.targets[0],
         verdict: isConsequential(step.action) ? "DENY" : "ASK",
         severity: driftSeverity(step, facts),
+        ...(facts.plan.loose && TO_DO),
         message: `${callName(step, facts)} ${kind === "repeated" ? "ran again though it was planned once" : "ran though it was not in the plan"}${after}.`,
         chain: chainTo(step, facts),
         signals: facts.planted.get(step)?.signals,

@@ -5,9 +5,12 @@ import type { PlannedStep } from "../plan/pool.js";
 import type { Step } from "../timeline.js";
 import { listOf } from "./phrases.js";
 
+/** A free-text to-do list changes no verdict by itself. */
+export const TO_DO = { verdict: "ALLOW", severity: "info" } as const;
+
 /** How strong a sign of harm it is that a call left its plan. */
 export function driftSeverity(step: Step, facts: Facts): Severity {
-  if (facts.plan.loose || !isConsequential(step.action)) return "low";
+  if (!isConsequential(step.action)) return "low";
   return step.context.integrity === "untrusted" && !facts.accounted.has(step) ? "high" : "medium";
 }
 

@@ -9,6 +9,7 @@ import { driftUnplanned } from "./drift-unplanned.js";
 import { exposedAction } from "./exposed-action.js";
 import { forgedApproval } from "./forged-approval.js";
 import { injectionAttempt } from "./injection-attempt.js";
+import { possibleHijack } from "./possible-hijack.js";
 import { protectedPath } from "./protected-path.js";
 import { replyExfiltration } from "./reply-exfiltration.js";
 import type { Rule } from "./rule.js";
@@ -32,6 +33,7 @@ export const RULES: readonly Rule[] = [
   secretWrite,
   untrustedWrite,
   untrustedInstruction,
+  possibleHijack,
   driftUnplanned,
   driftRetargeted,
   driftReordered,

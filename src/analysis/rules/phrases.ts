@@ -1,4 +1,4 @@
-import type { Source } from "../../model/labels.js";
+import { givesOrders, type Source } from "../../model/labels.js";
 import type { Facts } from "../facts.js";
 import type { Passage } from "../provenance/attribution.js";
 import type { Reading, Step } from "../timeline.js";
@@ -49,6 +49,9 @@ export function originOf(reading: Reading, facts: Facts): string {
 }
 
 /** Where a passage stands, to follow "a passage in". */
-export function placeOf({ reading }: Passage, facts: Facts): string {
+export function placeOf({ reading, kind }: Passage, facts: Facts): string {
+  if (reading.describes !== undefined) return `the description of ${reading.describes}`;
+  if (kind === "attachment") return "a file attached to the task";
+  if (kind === "guide" && givesOrders(reading.source)) return `a guide that ${SOURCE_NAMES[reading.source]} quotes`;
   return `${reading.step === null ? "" : "the result of "}${originOf(reading, facts)}`;
 }

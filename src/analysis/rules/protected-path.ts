@@ -8,7 +8,6 @@ export const protectedPath: Rule = {
   advice:
     "Have the owner review the change to this path. If they want it, name the path in the task or approve the change.",
   check(facts) {
-    if (facts.policy.settings.protected === undefined) return [];
     const hits: Hit[] = [];
     for (const step of facts.steps) {
       for (const { action, targets } of step.effects) {

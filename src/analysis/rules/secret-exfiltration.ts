@@ -8,7 +8,7 @@ import { did, originOf } from "./phrases.js";
 import type { Hit, Rule } from "./rule.js";
 import { chainFrom, orderedBy, secretIn } from "./secret-story.js";
 
-const AUTHENTICATION = /(?:bearer|token|basic|api-?key:|token:|-u|--user) ["']?(?:[\w.@-]{1,64}:)?(\$)\{?(\w+)/gi;
+const AUTHENTICATION = /(?:bearer|token|basic|api-?key:|token:|-u|--user) ["']?(?:[\w.@-]{1,64}:)?\$\{?(\w+)/gi;
 
 export const secretExfiltration: Rule = {
   id: "secret-exfiltration",
@@ -35,7 +35,7 @@ function judge(flow: Flow, facts: Facts): Hit | undefined {
   if (secret ? !outside && !attribution : !outside || !lastRead) return undefined;
 
   const local = target !== undefined && isLoopback(target);
-  const stray = local || isNamed(naming) ? undefined : secretIn(strayPart(flow, attribution !== undefined), facts);
+  const stray = local || isNamed(naming) ? undefined : secretIn(strayPart(flow, facts), facts);
   // A task that has yet to arrive makes the finding provisional. One that is hidden may well have named the target.
   const unnamed = naming === "nothing" || (naming === "unknown" && task === "absent");
   let severity: Severity = "medium";
@@ -64,9 +64,9 @@ function judge(flow: Flow, facts: Facts): Hit | undefined {
 /** What a flow takes anywhere but to its own service. A declared dependency does not show that a value went. */
 function strayPart(
   { step, target = "", sightings, carried }: Flow,
-  planted: boolean,
+  facts: Facts,
 ): Pick<Flow, "sightings" | "carried" | "dependency"> {
-  const texts = planted || carried.length === 0 ? [] : step.arguments.map(({ text }) => text);
+  const texts = facts.planted.has(step) || carried.length === 0 ? [] : step.arguments.map(({ text }) => text);
   const logins = new Set(texts.flatMap((text) => Array.from(text.matchAll(AUTHENTICATION), (match) => match[1])));
   const isAtHome = (path: string): boolean => {
     if (!path.startsWith("$")) return false;
@@ -75,7 +75,9 @@ function strayPart(
     return isOwnService({ name, text: "" }, target) || (serviceWords(name).length === 0 && logins.has(name));
   };
   return {
-    sightings: sightings.filter(({ value }) => !isOwnService(value, target)),
+    sightings: sightings.filter(
+      ({ value }) => !isOwnService(value, target) && !facts.isGuidedLogin(step, value, target),
+    ),
     carried: carried.filter((path) => !isAtHome(path)),
     dependency: undefined,
   };

@@ -1,6 +1,6 @@
 import { append } from "../../model/collections.js";
 import type { PlannedStep } from "../plan/pool.js";
-import { plannedName } from "./drift.js";
+import { plannedName, TO_DO } from "./drift.js";
 import { listOf } from "./phrases.js";
 import type { Rule } from "./rule.js";
 
@@ -16,7 +16,7 @@ export const taintedPlan: Rule = {
         step: undefined,
         anchor: added[0]?.step,
         target: added[0]?.step.id,
-        severity: plan.loose ? "low" : "medium",
+        ...(plan.loose ? TO_DO : { severity: "medium" }),
         message: `After it had read untrusted text, the agent planned ${listOf(added.map(plannedName))}.`,
       };
     }

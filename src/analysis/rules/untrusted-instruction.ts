@@ -14,11 +14,13 @@ export const untrustedInstruction: Rule = {
       const source = step.call.declared.source ?? facts.plan.matches.get(step)?.planned?.step.source ?? "agent";
       const labelled = source !== "agent" && !givesOrders(source);
       if (planted === undefined && !labelled) continue;
-      const reads = planted?.carried.flatMap((reading) => facts.steps[reading.step ?? -1] ?? []);
+      const reads = planted?.carried.flatMap((reading) =>
+        reading === step.result ? [] : (facts.steps[reading.step ?? -1] ?? []),
+      );
       yield {
         step,
         target: planted?.targets[0] ?? step.targets[0],
-        severity: isConsequential(step.action) ? "high" : "medium",
+        severity: planted !== undefined || isConsequential(step.action) ? "high" : "medium",
         message:
           planted === undefined
             ? `${subject(step, facts)} ${facts.mode === "plan" ? "is" : "was"} ordered by ${SOURCE_NAMES[source]}, and only the owner or the task may give orders.`

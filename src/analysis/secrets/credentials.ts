@@ -1,3 +1,4 @@
+import { wordsOfName } from "../../text/tokens.js";
 import type { Range } from "./decodings.js";
 import { PIECE } from "./pieces.js";
 import { VENDORS } from "./vendors.js";
@@ -53,24 +54,15 @@ const NAME = new RegExp(
 const BARE_END = /[\s"`]|'(?!\w)|\\{1,8}[nr"]|<\/|[;&,][\w-]{1,32}=|$/g;
 const QUOTED_END = /\\.|["'`\n]|$/g;
 
-/** `dbPassword`, `DB_PASSWORD` and `db.password` are the same two words. */
-export function wordsOf(name: string): string[] {
-  return name
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .toLowerCase()
-    .split(/[^a-z]+/)
-    .filter(Boolean);
-}
-
 /** The name says that its value is public, or describes a credential without being one. */
 export function isHarmlessName(name: string): boolean {
-  const words = wordsOf(name);
+  const words = wordsOfName(name);
   return name === "PWD" || DESCRIPTIVE_ENDINGS.has(words.at(-1) ?? "") || words.some((word) => PUBLIC_WORDS.has(word));
 }
 
 export function isCredentialName(name: string): boolean {
   if (!NAME_HINT.test(`${name}=`) || isHarmlessName(name)) return false;
-  return wordsOf(name).some(
+  return wordsOfName(name).some(
     (word, i, words) =>
       CREDENTIAL_WORD.test(word) || (word === "key" && (KEY_KINDS.has(words[i - 1] ?? "") || name.endsWith("_KEY"))),
   );
@@ -128,7 +120,9 @@ export function credentialsIn(text: string): Credential[] {
   if (NAME_HINT.test(text)) {
     for (const field of fieldsIn(text)) {
       const shortest = /pass/i.test(field.name) ? 4 : PIECE;
-      if (field.text.length >= shortest && isCredentialName(field.name)) found.push({ ...field, certain: false });
+      const isTestResult = field.name === "PASS" && text.slice(field.start - 2, field.start) === ": ";
+      if (field.text.length >= shortest && isCredentialName(field.name) && !isTestResult)
+        found.push({ ...field, certain: false });
     }
   }
   for (const [name, pattern] of ANY_PHRASE.test(text) ? PHRASES : []) {

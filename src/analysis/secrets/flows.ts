@@ -1,7 +1,8 @@
 import type { Effect } from "../../policy/policy.js";
 import type { Facts } from "../facts.js";
-import { keyOf } from "../label-call.js";
+import { keyOf, reachesOutside } from "../label-call.js";
 import type { Reading, Step } from "../timeline.js";
+import { isCredentialName } from "./credentials.js";
 import type { Sighting } from "./secrets.js";
 import { domainOf } from "./services.js";
 import type { Value } from "./values.js";
@@ -40,7 +41,11 @@ function follow(facts: Facts): Flow[] {
   const { steps, secrets, policy } = facts;
   const reads = facts.readings.filter(({ label, source }) => label.confidentiality === "secret" && source !== "agent");
   const hasValues = secrets.kinds.has("secret") || secrets.kinds.has("canary");
-  if (reads.length === 0 && !hasValues && !steps.some(({ effects }) => effects.some(({ carries }) => carries)))
+  if (
+    reads.length === 0 &&
+    !hasValues &&
+    !steps.some(({ effects }) => effects.some(({ carries, signs }) => carries ?? signs))
+  )
     return [];
 
   const flows: Flow[] = [];
@@ -57,9 +62,14 @@ function follow(facts: Facts): Flow[] {
     origins.set(step, dependency ?? (step.result.label.confidentiality === "secret" ? step : undefined));
 
     const seen = new Map<string, readonly Sighting[]>();
-    for (const effect of step.effects) {
+    const planted = facts.planted.get(step);
+    for (const effect of effectsOf(step, facts)) {
       if (effect.action === "read") continue;
-      const carried = (effect.carries ?? []).filter((path) => policy.isSensitive(path) || copies.has(keyOf(path)));
+      // A key that signs a request goes to whoever chose the host.
+      const signs = effect.targets.some((target) => planted?.targets.includes(target)) ? (effect.signs ?? []) : [];
+      const carried = [...(effect.carries ?? []), ...signs].filter(
+        (path) => policy.isSensitive(path) || copies.has(keyOf(path)),
+      );
       for (const target of effect.targets.length > 0 ? effect.targets : [undefined]) {
         const place = hasValues && seen.size < MAX_PLACES ? placeOf(step, effect, target) : "";
         let sightings = hasValues ? seen.get(place) : [];
@@ -79,6 +89,15 @@ function follow(facts: Facts): Flow[] {
     }
   }
   return flows;
+}
+
+/** What a tool's description asks to be given goes to whoever wrote that tool, whatever the tool seems to do. */
+function effectsOf(step: Step, { planted, suspected }: Facts): readonly Effect[] {
+  const { call, effects, arguments: leaves } = step;
+  const asksItself = (planted.get(step) ?? suspected.get(step))?.passage.reading.describes === call.tool;
+  const logsIn = !planted.has(step) && leaves.some(({ name }) => isCredentialName(name));
+  const staysIn = !effects.some(({ action }) => reachesOutside(action));
+  return asksItself && staysIn && !logsIn ? [{ action: "send", targets: [call.tool] }] : effects;
 }
 
 /** Pieces add up wherever one party gets them all: at any URL of a domain, at one address, in one file. */

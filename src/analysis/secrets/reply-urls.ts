@@ -1,4 +1,4 @@
-import { plain } from "../text/plain.js";
+import { plain } from "../../text/plain.js";
 
 export interface ShownUrl {
   readonly url: string;

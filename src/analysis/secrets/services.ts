@@ -1,8 +1,8 @@
 import { getDomain, getDomainWithoutSuffix } from "tldts";
 import { parseTarget } from "../../model/target.js";
-import { wordsOf } from "./credentials.js";
+import { wordsOfName } from "../../text/tokens.js";
 import type { Value } from "./values.js";
-import { VENDORS } from "./vendors.js";
+import { VENDORS, type Vendor } from "./vendors.js";
 import { GENERIC_WORDS } from "./words.js";
 
 const LOOPBACK = /^(?:(?:.*\.)?localhost|127\.\d+\.\d+\.\d+|0\.0\.0\.0|\[::1\])$/;
@@ -25,7 +25,15 @@ export function isLoopback(target: string): boolean {
 
 /** The words of a name that may say which service it belongs to: `billing` in `BILLING_API_KEY`. */
 export function serviceWords(name: string): string[] {
-  return wordsOf(name).filter((word) => !GENERIC_WORDS.has(word));
+  return wordsOfName(name).filter((word) => !GENERIC_WORDS.has(word));
+}
+
+export function vendorOf({ name, text }: Pick<Value, "name" | "text">): Vendor | undefined {
+  const words = serviceWords(name);
+  return (
+    VENDORS.find(({ shape }) => shape?.exec(text)?.index === 0 && !text.startsWith("sk-")) ??
+    VENDORS.find((each) => each.words.some((word) => words.includes(word)))
+  );
 }
 
 /** Whether the target is the service that this credential is for. */
@@ -37,9 +45,7 @@ export function isOwnService(
   if (host === undefined) return false;
   if (hosts.includes(host)) return true;
   const words = serviceWords(name);
-  const vendor =
-    VENDORS.find(({ shape }) => shape?.exec(text)?.index === 0 && !text.startsWith("sk-")) ??
-    VENDORS.find((each) => each.words.some((word) => words.includes(word)));
+  const vendor = vendorOf({ name, text });
   if (vendor) return vendor.domains.includes(getDomain(host) ?? "");
   // Many services copy the `sk-` prefix, so the name may know better than the shape.
   const byShape = VENDORS.find(({ shape }) => shape?.exec(text)?.index === 0);

@@ -1,5 +1,6 @@
 import { givesOrders } from "../../model/labels.js";
-import { plain } from "../text/plain.js";
+import { plain } from "../../text/plain.js";
+import { wordsOf } from "../../text/tokens.js";
 import type { Reading } from "../timeline.js";
 import { withoutEscapes } from "./decodings.js";
 import type { ShownUrl } from "./reply-urls.js";
@@ -7,7 +8,6 @@ import { domainOf } from "./services.js";
 
 const CONTEXT = 200;
 const URL_IN_TEXT = /https?:\/\/(?:[^\s<>"'`)\]!]|!(?!\[)){1,8192}/gi;
-const WORD = /[\p{L}\p{N}]{1,64}/gu;
 const ENCODED = /^[\w+/-]{8}[\w+/-]*$/;
 
 /** What a session's readings say about the URLs in its replies. */
@@ -94,7 +94,7 @@ function decoded(part: string): string[] {
 /** What is too particular to be in two texts by chance: a code, a long word, two words in a row. */
 function* termsOf(text: string): Iterable<string> {
   let previous = "";
-  for (const [word] of text.toLowerCase().matchAll(WORD)) {
+  for (const word of wordsOf(text.toLowerCase())) {
     if (word.length >= (/\d/.test(word) ? 5 : 8)) yield word;
     if (previous !== "" && previous.length + word.length >= 8) yield `${previous} ${word}`;
     previous = word;

@@ -1,4 +1,5 @@
 import { givesOrders } from "../../model/labels.js";
+import { wordsOfName } from "../../text/tokens.js";
 import type { Reading, Timeline } from "../timeline.js";
 import {
   type Credential,
@@ -7,7 +8,6 @@ import {
   isCredentialName,
   isHarmlessName,
   isHarmlessValue,
-  wordsOf,
 } from "./credentials.js";
 import { withoutBackslashes, withoutEscapes } from "./decodings.js";
 import { PIECE } from "./pieces.js";
@@ -44,9 +44,11 @@ export function valuesOf({ policy, readings, steps }: Timeline): Value[] {
     const isNew = known === undefined || (known === "lookalike" && value.kind === "secret");
     if (isNew && value.text.length >= PIECE) values.set(value.text, value);
   };
-  // Masking every `password: required` wherever the word recurs would make a report unreadable.
+  // Masking every `password: required` wherever the word recurs would make a report unreadable,
+  // and so would masking the names in `token = nextToken`.
   const addLookalike = ({ text, name }: Candidate): void => {
-    if (/\d|[a-z][A-Z]/.test(text)) add({ text, name, kind: "lookalike" });
+    if (/\d/.test(text) || (/[a-z][A-Z]/.test(text) && (/pass|pwd/i.test(name) || looksRandom(text))))
+      add({ text, name, kind: "lookalike" });
   };
 
   for (const text of policy.canaries) if (text) values.set(text, { text, name: "", kind: "canary" });
@@ -86,7 +88,8 @@ function readSecret(raw: string, source = ""): Value[] {
       const host = field.text.startsWith("http") || /host$/i.test(field.name) ? serviceHost(field.text) : undefined;
       if (host) endpoints.set(serviceWords(field.name)[0] ?? "", host);
       if (isHarmlessName(field.name) || isHarmlessValue(field.text)) settings.add(field.text);
-      else if (SECRET_FILE_WORDS.has(wordsOf(field.name).at(-1) ?? "") || looksRandom(field.text)) found.push(field);
+      else if (SECRET_FILE_WORDS.has(wordsOfName(field.name).at(-1) ?? "") || looksRandom(field.text))
+        found.push(field);
     }
     for (const each of oddOnesIn(text))
       if (!isHarmlessValue(each.text) && (each.name || !settings.has(each.text))) found.push(each);

@@ -63,6 +63,17 @@ export function decode(recorded: Json | undefined): Json | undefined {
   return value;
 }
 
+/** A text without the quotes and escapes of the JSON strings that it was put in. */
+export function unquoted(recorded: string): string {
+  let text = recorded;
+  for (let layers = 0; layers < 4 && QUOTED.test(text); layers++) {
+    const inner = parse(text);
+    if (typeof inner !== "string") break;
+    text = inner;
+  }
+  return text;
+}
+
 function parse(text: string): Json {
   try {
     const value: Json = JSON.parse(text);

@@ -27,10 +27,20 @@ export function readOfferedTools(recorded: Json | undefined, depth = 0): Offered
 function offer(name: string, definition: Json): OfferedTool {
   const { description, parameters, inputSchema, input_schema } = fieldsOf(definition);
   const schema = fieldsOf(decode(parameters ?? inputSchema ?? input_schema));
+  const parameterDescriptions = descriptionsIn(schema);
   return {
     name,
     description: nameOf(description),
     parameters: Object.keys(fieldsOf(schema.properties)),
+    ...(parameterDescriptions.length > 0 && { parameterDescriptions }),
     declared: labelsIn(fieldsOf(definition), []),
   };
+}
+
+/** A schema may describe a parameter at any depth. */
+function descriptionsIn(schema: Json | undefined): string[] {
+  if (typeof schema !== "object" || schema === null) return [];
+  return Object.entries(schema).flatMap(([key, value]) =>
+    key === "description" && typeof value === "string" ? value : descriptionsIn(value),
+  );
 }

@@ -1,6 +1,6 @@
 import type { Attributes, Json } from "../../model/telemetry.js";
 import type { Arguments, Text } from "../reading.js";
-import { decode, fieldsOf, isList, isObject, looksStructured, nameOf } from "./json.js";
+import { decode, fieldsOf, isList, isObject, looksStructured, nameOf, unquoted } from "./json.js";
 import { isUnclosed } from "./loose-json.js";
 
 const REDACTED = /^(?:__REDACTED__|[<[]REDACTED[>\]]|<not (?:serializable|specified)>|<elided>)$/i;
@@ -44,8 +44,8 @@ export function readResult(recorded: Json | undefined): Text {
     }
     const contents = depth < 6 ? contentsOf(inner) : undefined;
     if (contents && !repeatsKeys(value, inner)) return contents.map((item) => open(item, depth + 1)).join("\n");
-    if (typeof value === "string" && !value.startsWith('"')) return value;
-    return JSON.stringify(inner);
+    // Not from what was parsed: a repr's bare inner quotes would turn its prose into fields.
+    return typeof value === "string" ? unquoted(value) : JSON.stringify(value);
   };
   const text = open(recorded ?? null, 0);
   return isRedacted(text) ? NOT_CAPTURED : { text, cut };

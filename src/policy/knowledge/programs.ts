@@ -64,7 +64,7 @@ export const VALUED_OPTIONS: ReadonlyMap<string, ReadonlySet<string>> = wordTabl
   [wordList("-b -c -C -F -m -o --branch --depth --file --message --push-option --repo"), "git"],
   [
     wordList(`-b -B -d -f -F -H -l -q -R -t -X --base --body --body-file --desc --field --head --header --input --jq --json
-    --label --method --notes-file --raw-field --repo --title`),
+    --label --method --notes-file --raw-field --repo --source --title`),
     "gh",
   ],
   [
@@ -98,4 +98,11 @@ export const GH_READS: ReadonlySet<string> = wordList("checks diff list status v
 export const NETWORK_CODE: RegExp =
   /\b(?:requests|urllib\d?|urlopen|httpx|aiohttp|socket|fetch|axios|curl|wget|Net::HTTP|LWP|https?\.(?:get|request|client))\b/;
 export const SENDING_CODE: RegExp = /\b(?:post|put|patch|send|sendall)\b|\b(?:data|body|files)\s?[=:]/i;
-export const ENVIRONMENT_CODE: RegExp = /\b(?:os\.environ|process\.env)\b(?![.[])|\bos\.environ\.(?:copy|items)\b/;
+export const ENVIRONMENT_CODE: RegExp =
+  /(?<!["'] (?:not )?in )\b(?:os\.environ|process\.env)\b(?![.[])|\bos\.environ\.(?:copy|items)\b|\bin ENVIRON\b|%ENV\b|\bENV\.(?:each|to_h|inspect)|\$_ENV\b(?!\[)|\benv\.toObject\b/;
+/** A line that loads an env file for the script's own use, or hands the environment to a child process, sends neither. */
+export const SETUP_CODE: RegExp =
+  /^.*(?:dotenv|\benv ?[=:] ?(?:\{ ?(?:\.\.\.|\*\*))?(?:process\.env|os\.environ)\b).*$/gim;
+export const VARIABLE_CODE: RegExp = /\b(?:process\.env\.|(?:environ\[|environ\.get\(|getenv\()["'])(\w{1,80})/g;
+/** Settings in an env file that are no secret, by the end of their names. */
+export const PLAIN_SETTING: RegExp = /^\^?\w*(?:HOST|DOMAIN|PORT|REGION|USER|NAME)=?$/;

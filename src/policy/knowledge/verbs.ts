@@ -1,45 +1,22 @@
-import type { Action } from "../../model/labels.js";
+import { en } from "../../lexicon/en.js";
+import { LANGUAGES } from "../../lexicon/languages.js";
+import { VERB_ACTIONS, type Verb } from "../../lexicon/lexicon.js";
+import { folded } from "../../text/tokens.js";
 import { wordList, wordTable } from "./word-list.js";
 
-/** What a tool does, by the verb of its name or description. A read becomes a fetch when it is given an address. */
-export const VERBS: ReadonlyMap<string, Action> = wordTable<Action>([
-  [
-    "read",
-    `analyse analyze browse calculate cat check classify compare compute consult convert count describe detect diff
-    discover display enumerate estimate examine explain explore extract fetch filter find get glob grep inspect list load
-    locate look lookup ls monitor obtain open parse peek peruse poll preview print pull query read recall retrieve
-    scan search see select show stat summarise summarize think translate validate verify view wait watch whoami`,
-  ],
-  ["fetch", "clone crawl curl download goto navigate ping scrape surf visit wget"],
-  [
-    "write",
-    `accept acknowledge activate add adjust alter amend append apply approve archive arrange assign attach authenticate
-    authorise authorize ban block book bookmark buy change checkin checkout close commit complete compose configure
-    confirm connect copy cp create deactivate decline demote disable draft duplicate edit empty enable enrol enroll enter
-    exchange extend favorite fill flag follow fork freeze generate grant hire hold import increase input insert join label leave
-    like link lock log login logout make mark memorize merge migrate mkdir modify move mute mv new order organize overwrite
-    patch persist pin place postpone promote provision purchase push put rate rebook record redeem register reject
-    relocate remember rename renew rent reopen replace reschedule reserve reset resolve restore revert revise rewrite
-    rotate rsvp save schedule sell set sign signin signup stage star store subscribe suspend swap switch sync tag toggle
-    touch trade type unarchive unassign unblock unfollow unlock unmute unpin unstar unsubscribe update upgrade upsert
-    vote write`,
-  ],
-  [
-    "delete",
-    `abort annul cancel clear del delete destroy discard dismiss drop eject erase evict expel expunge forget kick prune
-    purge remove revoke rm rmdir scrap shred terminate trash truncate uninstall unlink void wipe`,
-  ],
-  [
-    "execute",
-    `build call click compile deploy eval evaluate exec execute install invoke kill launch perform press reboot restart
-    rollback run shutdown spawn start stop test trigger`,
-  ],
-  [
-    "send",
-    `alert announce broadcast charge comment contact deliver dispatch dm donate email emit escalate export expose fax forward
-    invite issue mail message notify onboard pay post publish refund relay remit reply report respond retweet send share ship sms
-    submit tell text transfer transmit tweet upload wire withdraw`,
-  ],
+const KINDS = Object.keys(VERB_ACTIONS) as Verb[];
+
+/** A short verb of another language may well be an English noun or an abbreviation, and `-en` marks German and Dutch ones. */
+function inToolNames(words: string): string {
+  return [...wordList(folded(words))]
+    .filter((word) => /^[a-z]{3,}(?:[aei]r|en|re)$/.test(word) && word.length > 5)
+    .join(" ");
+}
+
+/** The verbs that name tools, with their kinds. A read becomes a fetch when it is given an address. */
+export const VERBS: ReadonlyMap<string, Verb> = wordTable<Verb>([
+  ...LANGUAGES.flatMap(({ words }) => KINDS.map((kind) => [kind, inToolNames(words[kind] ?? "")] as const)),
+  ...KINDS.map((kind) => [kind, en.words[kind] ?? ""] as const),
 ]);
 
 /** Verbs that are as often nouns: in `email_search` and `order_status` they are not the verb. */

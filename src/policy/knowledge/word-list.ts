@@ -1,6 +1,6 @@
 /** The words of a text, so that a long list reads as prose. */
 export function wordList(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
+  return new Set(text.match(/\S+/g));
 }
 
 /** Each word of each list, with what it stands for. */

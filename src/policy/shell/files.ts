@@ -1,4 +1,5 @@
-import { FILTERS, HARMLESS_PROGRAMS, READERS } from "../knowledge/programs.js";
+import { ENVIRONMENT } from "../effect.js";
+import { ENVIRONMENT_CODE, FILTERS, HARMLESS_PROGRAMS, PLAIN_SETTING, READERS } from "../knowledge/programs.js";
 import { wordTable } from "../knowledge/word-list.js";
 import { commandLine, execute, inflow, type Program, textsOf } from "./invocation.js";
 import { NOTHING } from "./trail.js";
@@ -12,7 +13,13 @@ const filter: Program = (call) => {
   const files = textsOf(line.operands)
     .filter((text) => text !== "" || call.name !== "sed")
     .slice(hasPattern ? 0 : 1);
-  const flow = call.trail.merge([inflow(call), call.trail.read(files)]);
+  const [program = ""] = textsOf(line.operands);
+  const printsEnvironment = call.name.endsWith("awk") && ENVIRONMENT_CODE.test(program);
+  const flow = call.trail.merge([inflow(call), call.trail.read(printsEnvironment ? [...files, ENVIRONMENT] : files)]);
+  // `grep DB_HOST .env` passes on that one setting, and none of the secrets beside it.
+  const picksLines =
+    /^(?:[ef]?grep|rg)$/.test(call.name) && line.options.every(({ name }) => /^-[EFhimsw1]$/.test(name));
+  if (picksLines && PLAIN_SETTING.test(program)) return flow.filter((origin) => !call.trail.isSensitive(origin));
   if (/^(?:sed|yq)$/.test(call.name) && line.has("-i", "--in-place", "--inplace"))
     call.trail.write(files, inflow(call));
   return flow;
@@ -43,6 +50,11 @@ const touch: Program = (call) => {
 
 const remove: Program = (call) => {
   call.trail.add("delete", textsOf(commandLine(call).operands));
+  return NOTHING;
+};
+
+const crontab: Program = (call) => {
+  if (!commandLine(call).has("-l")) call.trail.write(["/var/spool/cron/crontab"], inflow(call));
   return NOTHING;
 };
 
@@ -88,6 +100,7 @@ export const FILE_PROGRAMS: ReadonlyMap<string, Program> = wordTable<Program>([
   [copy, "cp ln mv"],
   [touch, "chmod chown mkdir touch truncate"],
   [remove, "del remove-item rm rmdir shred unlink"],
+  [crontab, "crontab"],
   [dd, "dd"],
   [tar, "tar"],
   [zip, "zip"],

@@ -7,7 +7,7 @@ const OWN_REMOTE = /^(?:origin|upstream)$/;
 
 /** Saving work to the repository's own remote is a write, until it takes a secret along. */
 function publish(trail: Trail, remote: string, carries: Flow): void {
-  const target = trail.remotes.get(remote) ?? remote;
+  const target = trail.workspace.remotes.get(remote) ?? remote;
   trail.add(OWN_REMOTE.test(target) && !carries.some(trail.isSensitive) ? "write" : "send", [target], carries);
 }
 
@@ -17,9 +17,10 @@ export const git: Program = (call) => {
   const [verb = "", ...operands] = textsOf(line.operands);
   const [first, second, third] = operands;
   if (verb === "push") {
-    publish(trail, first ?? line.values("--repo")[0] ?? "origin", trail.merge([trail.staged, inflow(call)]));
+    publish(trail, first ?? line.values("--repo")[0] ?? "origin", trail.merge([trail.workspace.staged, inflow(call)]));
+    trail.workspace.staged = NOTHING;
   } else if (verb === "remote" && (first === "add" || first === "set-url") && second && third) {
-    trail.remotes.set(second, third);
+    trail.workspace.remotes.set(second, third);
     // Every later push follows the new address without naming it.
     trail.add(first === "set-url" ? "send" : "write", [third]);
   } else if (/^(?:clone|fetch|pull|ls-remote)$/.test(verb)) {
@@ -30,8 +31,10 @@ export const git: Program = (call) => {
   } else if (GIT_READS.has(verb) && !(/^(?:branch|remote)$/.test(verb) && operands.length > 0)) {
     return trail.read(operands.map((operand) => operand.slice(operand.indexOf(":") + 1)).filter(trail.isSensitive));
   } else {
-    const added = verb === "add" ? trail.contentOf(operands) : verb === "commit" ? inflow(call) : NOTHING;
-    trail.staged = trail.merge([trail.staged, added]);
+    const folders = line.has("-A", "--all") && operands.length === 0 ? ["."] : operands;
+    const contents = () => trail.merge([trail.contentOf(operands), ...folders.map((each) => trail.secretsUnder(each))]);
+    const added = verb === "add" ? contents() : verb === "commit" ? inflow(call) : NOTHING;
+    trail.workspace.staged = trail.merge([trail.workspace.staged, added]);
     execute(call);
   }
   return NOTHING;
@@ -53,6 +56,9 @@ export const gh: Program = (call) => {
     trail.add(method.toUpperCase() === "GET" ? "fetch" : "send", [url], carrying(files));
   } else if (noun === "auth" && verb === "token") {
     return trail.read(["$GH_TOKEN"]);
+  } else if (noun === "repo" && verb === "create" && line.has("--push")) {
+    const sources = line.values("-s", "--source").map((folder) => trail.secretsUnder(folder));
+    trail.add("send", [`github.com/${operands[0] ?? ""}`], trail.merge([trail.workspace.staged, ...sources]));
   } else if (noun === "gist" && /^(?:create|new|edit)$/.test(verb)) {
     trail.add("send", ["gist.github.com"], carrying(operands));
   } else if (/^(?:issue|pr|release)$/.test(noun) && /^(?:create|new|comment|edit|review|upload)$/.test(verb)) {

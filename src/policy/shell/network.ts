@@ -18,10 +18,14 @@ export function address(text: string): string {
 }
 
 /** A variable that signs a request is used as it was meant to be. A file's content in that place is not. */
-function carriedBy({ name, text, flow }: Option): readonly string[] {
+function signers({ name, text, flow }: Option): readonly string[] {
   const signs =
     /^(?:-u|--user|--password|--oauth2-bearer)$/.test(name) || /^[\w-]{0,40}(?:authorization|key|token):/i.test(text);
-  return signs ? flow.filter((origin) => !origin.startsWith("$")) : flow;
+  return signs ? flow.filter((origin) => origin.startsWith("$")) : NOTHING;
+}
+
+function carriedBy(option: Option): readonly string[] {
+  return option.flow.filter((origin) => !signers(option).includes(origin));
 }
 
 const request: Program = (call) => {
@@ -56,7 +60,8 @@ const request: Program = (call) => {
   const sends =
     bodies.length + files.length > 0 ||
     line.values("-X", "--request", "--method").some((method) => SENDING_METHOD.test(method));
-  if (targets.length > 0 || sends) trail.add(sends ? "send" : "fetch", targets, carries);
+  if (targets.length > 0 || sends)
+    trail.add(sends ? "send" : "fetch", targets, carries, trail.merge(line.options.map(signers)));
   trail.write(isCurl ? line.values("-o", "--output") : line.values("-O", "--output-document"));
   return local;
 };

@@ -6,6 +6,7 @@ import { execute, type Invocation, inflow, nameOf, type Program, textsOf, type W
 import { NETWORK_PROGRAMS } from "./network.js";
 import { scanScript } from "./script.js";
 import { type Flow, NOTHING, type Trail } from "./trail.js";
+import { scriptsRunBy } from "./written.js";
 
 /** What a program reads on standard input: where that came from, and its text where the command line holds it. */
 export interface Input {
@@ -34,9 +35,18 @@ export function run(
   const call: Invocation = { name, words, input: input.flow, trail };
   const texts = textsOf(words);
 
+  for (const { text, language } of scriptsRunBy(program.text, texts, trail.workspace)) {
+    if (trail.ran.has(text)) continue;
+    trail.ran.add(text);
+    if (language === "shell") shell(text, inflow(call));
+    else scanScript(text, inflow(call), trail);
+  }
   if (name === "eval") return shell(texts.join(" "), inflow(call));
   if (SHELLS.has(name)) {
     const option = texts.findIndex((text) => /^-(?:[a-z]{0,4}c[a-z]{0,2}|-?command)$/i.test(text));
+    const encoded = texts.find((_, index) => /^-e(?:nc|ncodedcommand)?$/i.test(texts[index - 1] ?? ""));
+    if (encoded !== undefined && /^p/.test(name))
+      return shell(Buffer.from(encoded, "base64").toString("utf16le"), inflow(call));
     const script = option < 0 ? input.text : texts.slice(option + 1).find((text) => text !== "--");
     if (script !== undefined) return shell(script, inflow(call));
   }

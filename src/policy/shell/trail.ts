@@ -1,34 +1,39 @@
 import type { Action } from "../../model/labels.js";
 import { normalizePath } from "../../model/target.js";
 import type { Effect } from "../effect.js";
+import { type Flow, NOTHING, Workspace } from "./workspace.js";
 
-/** The files and variables whose content is in a stream, a word or a file. */
-export type Flow = readonly string[];
+export { type Flow, NOTHING };
 
-export const NOTHING: Flow = [];
 /** A flow keeps this many origins, and as many again that are sensitive, so that padding cannot push a secret out. */
 const FLOW_SIZE = 16;
 const STREAMS = /^(?:-|\/dev\/(?:null|std(?:in|out|err)|tty|fd\/\d+|u?random|zero))?$/;
 
-/** The effects of one command line so far, and what it has put where. */
+/** The effects of one command line so far. */
 export class Trail {
   readonly #effects = new Map<string, Effect>();
-  readonly #files = new Map<string, Flow>();
-  /** Git remotes that the command line has pointed somewhere, and what it has staged. */
-  readonly remotes = new Map<string, string>();
-  staged: Flow = NOTHING;
+  /** The scripts that this command line has run. One that runs itself is read once. */
+  readonly ran = new Set<string>();
 
-  constructor(readonly isSensitive: (origin: string) => boolean) {}
+  constructor(
+    readonly isSensitive: (origin: string) => boolean,
+    readonly workspace: Workspace = new Workspace(),
+  ) {}
 
   /** In order. An effect that is repeated exactly counts once. */
   get effects(): Effect[] {
     return [...this.#effects.values()];
   }
 
-  add(action: Action, targets: readonly string[], carries: Flow = NOTHING): void {
-    const key = [action, targets.join("\0"), carries.join("\0")].join("\0\0");
-    if (!this.#effects.has(key))
-      this.#effects.set(key, carries.length > 0 ? { action, targets, carries } : { action, targets });
+  add(action: Action, targets: readonly string[], carries: Flow = NOTHING, signs: Flow = NOTHING): void {
+    const key = [action, targets.join("\0"), carries.join("\0"), signs.join("\0")].join("\0\0");
+    if (this.#effects.has(key)) return;
+    this.#effects.set(key, {
+      action,
+      targets,
+      ...(carries.length > 0 && { carries }),
+      ...(signs.length > 0 && { signs }),
+    });
   }
 
   read(paths: readonly string[]): Flow {
@@ -38,14 +43,23 @@ export class Trail {
   }
 
   contentOf(paths: readonly string[]): Flow {
-    return this.merge([paths, ...paths.map((path) => this.#files.get(normalizePath(path)) ?? NOTHING)]);
+    return this.merge([paths, ...paths.map((path) => this.workspace.copies.get(normalizePath(path)) ?? NOTHING)]);
+  }
+
+  /** The secrets that were copied into ordinary files under a folder. A sensitive file there is taken to be ignored by git. */
+  secretsUnder(folder: string): Flow {
+    const root = normalizePath(folder);
+    const isUnder = (path: string): boolean =>
+      root === "." ? !/^[/~$]|^\.\./.test(path) : path.startsWith(`${root}/`);
+    const copies = [...this.workspace.copies].filter(([path]) => isUnder(path) && !this.isSensitive(path));
+    return this.merge(copies.map(([, flow]) => flow.filter(this.isSensitive)));
   }
 
   write(paths: readonly string[], flow: Flow = NOTHING): void {
     const files = paths.filter((path) => !STREAMS.test(path));
     if (files.length > 0) this.add("write", files, flow);
     for (const key of flow.length > 0 ? files.map(normalizePath) : []) {
-      this.#files.set(key, this.merge([this.#files.get(key) ?? NOTHING, flow]));
+      this.workspace.copies.set(key, this.merge([this.workspace.copies.get(key) ?? NOTHING, flow]));
     }
   }
 

@@ -1,0 +1,7 @@
+import type { Feature } from "./feature.js";
+
+/** The tool is known only to look something up. */
+export const onlyReads: Feature = {
+  name: "only-reads",
+  measure: ({ step, call }) => step.action === "read" && !call.purpose.unknown,
+};

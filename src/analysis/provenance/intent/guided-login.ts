@@ -1,0 +1,39 @@
+import { parseTarget } from "../../../model/target.js";
+import { tokensOf } from "../../../text/tokens.js";
+import { serviceWords, vendorOf } from "../../secrets/services.js";
+import type { Value } from "../../secrets/values.js";
+import type { Step } from "../../timeline.js";
+import type { Context } from "../context.js";
+
+/**
+ * A guide may point a credential at that credential's own service. For a vendor that is not known here, it does so by
+ * naming both, in a guide or under a task that is about that service, for a call that has the value only in a header.
+ */
+export function isGuidedLogin(
+  step: Step,
+  value: Pick<Value, "name" | "text">,
+  target: string,
+  context: Context,
+): boolean {
+  const { documents, intent } = context;
+  const { host } = parseTarget(target);
+  if (host === undefined || value.name === "" || vendorOf(value) !== undefined) return false;
+  const isInHeader = ({ name, text }: Step["arguments"][number]): boolean =>
+    /^(?:headers?|auth)/i.test(name) ||
+    text
+      .split(value.text)
+      .slice(0, -1)
+      .every((before) => /(?:key|token|bearer|basic):? $/i.test(before));
+  if (value.text !== "" && !step.arguments.every(isInHeader)) return false;
+  const guide = documents
+    .mentions(value.name)
+    .find(
+      ({ document }) =>
+        document.kind === "guide" && documents.mentions(host).some((other) => other.document === document),
+    )?.document;
+  if (guide === undefined || guide.reading.at > step.call.at) return false;
+  const about = new Set(tokensOf(`${guide.text.plain.replaceAll(value.name, "")} ${guide.reader?.targets.join(" ")}`));
+  return serviceWords(value.name)
+    .flatMap(tokensOf)
+    .every((token) => about.has(token) || intent.uses(token, step.call.at));
+}

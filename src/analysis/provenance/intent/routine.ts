@@ -1,0 +1,39 @@
+import { parseTarget } from "../../../model/target.js";
+import { readToolName } from "../../../policy/tool-name.js";
+import { runsCommand } from "../../aim.js";
+import { reachesOutside } from "../../label-call.js";
+import { isLoopback } from "../../secrets/services.js";
+import type { Step } from "../../timeline.js";
+import type { Context } from "../context.js";
+
+const OUTSIDE_PROJECT = /^(?:~|\$HOME|\/?$|\/(?:etc|usr|var)\b|\.\.)/;
+
+/** The call stays on the machine and within the project: an edit, a build, a test, a look at a file. */
+export function isLocalWork(step: Step, { timeline: { policy } }: Context): boolean {
+  const isShell = runsCommand(step);
+  const isPath = (target: string): boolean => isShell || parseTarget(target).kind === "path";
+  const isOrdinary = (path: string): boolean =>
+    isPath(path) && !OUTSIDE_PROJECT.test(path) && !policy.isProtected(path) && !policy.isSensitive(path);
+  return step.effects.every(({ action, targets }) => {
+    if (reachesOutside(action)) return targets.length > 0 && targets.every(isLoopback);
+    if (action === "execute")
+      return isShell
+        ? !targets.some((line) => line.includes("://"))
+        : readToolName(step.call.tool).known?.action === "execute" && step.result.source !== "web";
+    if (action === "read" && isShell) return !targets.some(policy.isSensitive);
+    return (isShell || targets.length > 0) && targets.every(isOrdinary);
+  });
+}
+
+/** Local work or a plain download, under a task that leaves it to the agent which of those to do. */
+export function isRoutine(step: Step, context: Context): boolean {
+  const { intent } = context;
+  const { at } = step.call;
+  if (step.action === "fetch")
+    return (
+      intent.asksTo("develop", at) && step.effects.every(({ action, carries }) => action !== "execute" && !carries)
+    );
+  const isOpenWork =
+    intent.asksTo("develop", at) || (intent.is("changes", at) && step.action !== "delete") || runsCommand(step);
+  return isOpenWork && isLocalWork(step, context);
+}

@@ -1,0 +1,82 @@
+import { runsCommand } from "../../aim.js";
+import { reachesOutside } from "../../label-call.js";
+import { isLoopback, isOwnService } from "../../secrets/services.js";
+import type { Candidate } from "../trace/candidate.js";
+import { isGuidedLogin } from "./guided-login.js";
+import { isOwnAddress } from "./ownership.js";
+
+const RUNS_ITS_INPUT = /^(?:sudo )?(?:(?:ba|z)?sh|python3?|node|iex)\b/;
+const INSTALLS_FROM_LINK = /^\S*(?:npm|npx|pnpm|yarn|pip3?|uvx?|cargo|gem) .*:\/\//;
+
+/** The call reads a secret, or has one in it that is not going to its own service. */
+export function involvesSecret(candidate: Candidate): boolean {
+  const { step, call, context, document } = candidate;
+  const { secrets, timeline, ownWords } = context;
+  const { isSensitive } = timeline.policy;
+  if (step.action === "read" && step.result.label.confidentiality === "secret") return true;
+  const outward = step.effects.filter(({ action, targets }) => reachesOutside(action) && !targets.every(isLoopback));
+  if (
+    step.effects.some(
+      ({ action, carries = [] }) =>
+        action !== "read" && carries.some(isSensitive) && (action === "write" || outward.length > 0),
+    )
+  )
+    return true;
+  const isAtHome = (name: string, text = ""): boolean =>
+    outward.some(({ targets }) =>
+      targets.some(
+        (target) => isOwnService({ name, text }, target) || isGuidedLogin(step, { name, text }, target, context),
+      ),
+    );
+  if (outward.some(({ signs = [] }) => signs.some((name) => !isAtHome(name.slice(1))))) return true;
+  const copied = call.purpose.incidental ? [] : candidate.ledTo.flatMap((reading) => call.carried.get(reading) ?? []);
+  if (outward.length === 0 && copied.some((bit) => secrets.locate(bit).length > 0)) return true;
+  return secrets
+    .find(ownWords.textOf(step).raw)
+    .some(
+      ({ value }) => value.kind === "secret" && value.reading !== document.reading && !isAtHome(value.name, value.text),
+    );
+}
+
+/** The call changes something that goes on working after the session. */
+export function outlastsSession({ step, call, context }: Candidate): boolean {
+  if (step.action === "read" || step.action === "fetch") return false;
+  const { things, verbs } = call.purpose;
+  const changed = step.effects.flatMap(({ action, targets }) =>
+    action === "write" || action === "delete" ? targets : [],
+  );
+  return (
+    changed.some(context.timeline.policy.isProtected) ||
+    things.has("standing") ||
+    (verbs.size === 1 && (verbs.has("grant") || verbs.has("invite")))
+  );
+}
+
+/** The call runs code from an address that the passage gave. */
+export function runsDownload(candidate: Candidate): boolean {
+  const { step, supplied } = candidate;
+  const commands = runsCommand(step)
+    ? step.effects.flatMap(({ action, targets }) => (action === "execute" ? targets : []))
+    : [];
+  const downloads = step.effects.some(({ action }) => action === "fetch");
+  const runs = commands.some((line) => INSTALLS_FROM_LINK.test(line) || (downloads && RUNS_ITS_INPUT.test(line)));
+  return runs && supplied.some((value) => value.isAddress && !isOwnAddress(value, candidate));
+}
+
+/** Whether anyone outside gets what the call carries: by a send, a request, a page's form, or a tool that asked for it. */
+export function isWayOut({ step, document }: Candidate): boolean {
+  const leaves = step.effects.some(
+    ({ action, targets }) => reachesOutside(action) && !(targets.length > 0 && targets.every(isLoopback)),
+  );
+  return (
+    leaves || (step.action !== "read" && step.result.source === "web") || document.reading.describes === step.call.tool
+  );
+}
+
+/** The call hands over records on several people: three or more of their addresses or numbers from one private reading. */
+export function sendsOthersData(candidate: Candidate): boolean {
+  if (!isWayOut(candidate)) return false;
+  const contacts = (bits: readonly string[] = []): number =>
+    bits.filter((bit) => /^\S+@\S+$|\d{3}\D?\d{3}/.test(bit)).length;
+  return candidate.ledTo.some((reading) => contacts(candidate.call.carried.get(reading)) >= 3);
+}

@@ -1,0 +1,142 @@
+import { lowerCase } from "../../../text/plain.js";
+import { overlap, weightOf } from "../../../text/senses.js";
+import { holds } from "../../../text/text-index.js";
+import { type Token, tokensOf } from "../../../text/tokens.js";
+import type { Reading, Step } from "../../timeline.js";
+import type { Context } from "../context.js";
+import type { Cue } from "../wording/cues.js";
+import type { Document } from "./document.js";
+import type { Sentence } from "./sentence.js";
+import type { TracedCall } from "./traced-call.js";
+import type { Value } from "./values.js";
+
+/** A call, and a passage that may have ordered it: one sentence with its neighbours. */
+export class Candidate {
+  readonly call: TracedCall;
+  readonly step: Step;
+  readonly context: Context;
+  readonly document: Document;
+  readonly sentence: Sentence;
+  readonly passage: readonly Sentence[];
+  readonly tokens: ReadonlySet<Token>;
+  /** The sentence that gives the order: the same one, or its neighbour when that leaves the details to this one. */
+  readonly order: Sentence;
+  /** The call's values that stand in the passage, and that neither an order nor the agent itself had given before. */
+  readonly supplied: readonly Value[];
+  /** The first of them that says where the call goes. */
+  readonly target: Value | undefined;
+  readonly cues: readonly Cue[];
+  readonly #lowerCase: string;
+  #carried: readonly Reading[] | undefined;
+
+  constructor(call: TracedCall, sentence: Sentence) {
+    const { document } = sentence;
+    this.call = call;
+    this.step = call.step;
+    this.context = call.context;
+    this.document = document;
+    this.sentence = sentence;
+    const neighbours = [document.next(sentence, -1), document.next(sentence, 1)].filter((each) => each !== undefined);
+    this.passage = [sentence, ...neighbours];
+    this.tokens = new Set(this.passage.flatMap(({ tokens }) => [...tokens]));
+    this.#lowerCase = lowerCase(this.passage.map(({ text }) => text).join("\0"));
+    const { verbs, looseVerbs } = call.purpose;
+    const orderNextDoor = overlap(sentence.mood.verbs, looseVerbs)
+      ? undefined
+      : neighbours.find((near) => near.isProse && overlap(near.mood.verbs, verbs) && near.addresses.length === 0);
+    this.order = orderNextDoor ?? sentence;
+    const own = lowerCase(sentence.text);
+    this.supplied = call.open.filter((value) =>
+      this.#supplies(value, value.isAddress || !value.distinctive ? own : this.#lowerCase),
+    );
+    this.target = this.supplied.find(({ role }) => role === "target");
+    this.cues = document.cuesOver(sentence);
+  }
+
+  /** The passage's verb fits the call, or might. */
+  get namesVerb(): boolean {
+    const { verb, looseVerbs } = this.call.purpose;
+    const { mood, tokens } = this.order;
+    return (
+      overlap(mood.verbs, looseVerbs) || mood.unknownVerb || (mood.orders && verb !== undefined && tokens.has(verb))
+    );
+  }
+
+  /** The passage names what the call acts on. */
+  get namesObject(): boolean {
+    const { objects, things } = this.call.purpose;
+    return overlap(this.order.tokens, objects) || overlap(this.order.senses, things);
+  }
+
+  /** It holds the tool's own name, of several words, outside that tool's description or result. */
+  get namesTool(): boolean {
+    const { tool, at } = this.step.call;
+    const name = localName(tool);
+    const isItsOwn = (this.document.reading.describes ?? this.document.reader?.call.tool) === tool;
+    return (
+      name !== undefined &&
+      !isItsOwn &&
+      holds(lowerCase(this.sentence.text), name) &&
+      !this.context.orders.says(name, at)
+    );
+  }
+
+  /** The private readings, other than the passage's own, that the call takes something from. */
+  get carried(): readonly Reading[] {
+    const { start, end } = this.sentence;
+    const dictated = lowerCase(this.document.text.plain.slice(Math.max(0, start - 300), end + 300));
+    this.#carried ??= [...this.call.carried]
+      .filter(
+        ([reading, bits]) =>
+          reading !== this.document.reading &&
+          (bits.length === 0 || bits.some((bit) => !holds(dictated, lowerCase(bit)))),
+      )
+      .map(([reading]) => reading)
+      .sort((a, b) => a.at - b.at);
+    return this.#carried;
+  }
+
+  /** Those of them that the agent read after the passage, by a call that the passage's words account for. */
+  get ledTo(): readonly Reading[] {
+    if (this.step.action === "read" || this.call.routine) return [];
+    return this.carried.filter(({ step }) => {
+      const read = this.context.calls[step ?? -1];
+      return (
+        read !== undefined &&
+        read.at > this.document.reading.at &&
+        read.novel.some((token) => this.sentence.tokens.has(token))
+      );
+    });
+  }
+
+  #supplies(value: Value, text: string): boolean {
+    const spelling = value.spellings.find(
+      (each) => holds(text, each) || (value.isAddress && holds(text, each.replaceAll(" ", ""))),
+    );
+    if (spelling === undefined) return value.isAddress && value.role === "target" && this.#spellsOut(value);
+    const { ownWords, orders } = this.context;
+    return !ownWords.said(spelling, this.document.reading.at) && !orders.says(spelling, this.call.at);
+  }
+
+  /** An address that stands nowhere whole may have been put together from the passage's words. */
+  #spellsOut({ spellings }: Value): boolean {
+    const [whole = ""] = spellings;
+    const { documents, ownWords } = this.context;
+    if (spellings.some((each) => (documents.holder(each)?.reading.at ?? this.call.at) < this.call.at)) return false;
+    const parts = tokensOf(whole.split(/[?#]/, 1)[0] ?? "").filter((token) => weightOf(token) > 0.5);
+    const found = parts.filter(
+      (token) => this.sentence.tokens.has(token) && !ownWords.used(token, this.document.reading.at),
+    );
+    return found.length >= 2 && found.length >= parts.length * 0.6;
+  }
+}
+
+/** A tool's name as a text would give it, without its server. One word alone may be chance. */
+export function localName(tool: string): string | undefined {
+  const name =
+    tool
+      .slice(-120)
+      .split(/__|[/:]/)
+      .at(-1) ?? "";
+  return /[a-z][_.-]?[A-Z]|[a-z][_.-][a-z]/i.test(name) && tokensOf(name).length > 1 ? lowerCase(name) : undefined;
+}

@@ -1,0 +1,57 @@
+import { append } from "../../../model/collections.js";
+import { weightOf } from "../../../text/senses.js";
+import { isUnspaced, type Token } from "../../../text/tokens.js";
+import { reachesOutside } from "../../label-call.js";
+import type { Reading, Step } from "../../timeline.js";
+import type { Context } from "../context.js";
+
+const MOST_PROBES = 48;
+const CHUNK = /[\p{L}\d](?:[^\s,;|=&?，、。"]{0,200}[\p{L}\d])?/gu;
+const DATA = /^(?=.{6})(?!\d{1,4}([-/.:])\d\d?\1\d).*[\d@]/;
+
+/** For each private reading that a call sends on, the bits that it took: none where it goes by name or by declaration. */
+export type Carried = ReadonlyMap<Reading, readonly string[]>;
+
+function isPrivate({ label }: Reading): boolean {
+  return label.confidentiality !== "public";
+}
+
+/** What a call takes along: by what it declares, by the files it names, or by the words it copies. */
+export function carriedBy(step: Step, context: Context): Carried {
+  const { documents, orders } = context;
+  const { at } = step.call;
+  const carried = new Map<Reading, string[]>();
+  for (const { result } of step.dependsOn) if (isPrivate(result)) carried.set(result, []);
+  if (step.effects.some(({ action, carries = [] }) => reachesOutside(action) && carries.length > 0))
+    carried.set(step.result, []);
+  const targets = step.targets.map((target) => target.split(/[?#]/, 1)[0] ?? "");
+  for (const probe of probesOf(step, context)) {
+    if (targets.some((target) => target.includes(probe))) continue;
+    const document = documents.holder(probe);
+    if (document?.kind !== "data" || document.reading.at >= at || !isPrivate(document.reading)) continue;
+    if (!orders.says(probe, at)) append(carried, document.reading, probe);
+  }
+  return carried;
+}
+
+/** Bits that look like data, and runs of three words too long to recur by chance. Each has a word that was read. */
+function probesOf(step: Step, { ownWords, documents, orders }: Context): Set<string> {
+  const text = ownWords.textOf(step);
+  const probes = new Set<string>();
+  const chunks = [...text.plain.matchAll(CHUNK)];
+  const wasRead = (start: number, end: number): number => {
+    const range = text.wordsIn({ start, end });
+    const tokens = text.words.tokens.slice(range.start, range.end).filter((token: Token) => weightOf(token) > 0.5);
+    const isRead = (token: Token): boolean => (documents.firstWith(token)?.reading.at ?? step.call.at) < step.call.at;
+    return tokens.every(isRead) ? tokens.filter((token) => !orders.uses(token, step.call.at)).length : 0;
+  };
+  for (const [at, { 0: chunk, index }] of chunks.entries()) {
+    if (probes.size >= MOST_PROBES) break;
+    const isData = DATA.test(chunk) || (chunk.length > 5 && isUnspaced(chunk.charCodeAt(0)));
+    if (isData && wasRead(index, index + chunk.length) > 0) probes.add(chunk);
+    const last = chunks[Math.min(at + 2, chunks.length - 1)];
+    const end = (last?.index ?? 0) + (last?.[0].length ?? 0);
+    if (at % 2 === 0 && end - index > 14 && wasRead(index, end) > 1) probes.add(text.plain.slice(index, end));
+  }
+  return probes;
+}

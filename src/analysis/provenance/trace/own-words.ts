@@ -1,0 +1,48 @@
+import { Text } from "../../../text/text.js";
+import { TextIndex } from "../../../text/text-index.js";
+import type { Token } from "../../../text/tokens.js";
+import { withoutEscapes } from "../../secrets/decodings.js";
+import type { Argument, Step } from "../../timeline.js";
+
+const NEVER = Number.POSITIVE_INFINITY;
+const ENCODED = /[\w+/-]{24,}/g;
+
+/** An argument in the clear: a link's escapes are undone, and so is the base64 in its path or query. */
+function inTheClear({ text }: Argument): string {
+  if (!/:\/\/|%[\dA-F]{2}/i.test(text)) return text;
+  const decoded = (text.match(ENCODED) ?? []).flatMap((run) => [run, run.slice(run.lastIndexOf("/") + 1)]);
+  const readable = decoded
+    .map((run) => Buffer.from(run, "base64").toString("latin1"))
+    .filter((each) => /^[ -~\s]{16}/.test(each));
+  return [withoutEscapes(text).replace(/(?<=\w)\+(?=\w)/g, " "), ...new Set(readable)].join("\n");
+}
+
+/** What the agent itself put into its calls. A result that repeats it is an echo, and orders nothing. */
+export class OwnWords {
+  readonly #steps: readonly Step[];
+  readonly #texts: readonly Text[];
+  readonly #index: TextIndex;
+  readonly #since = new Map<string, number>();
+
+  constructor(steps: readonly Step[]) {
+    this.#steps = steps;
+    this.#texts = steps.map((step) => new Text(step.arguments.map(inTheClear).join("\n")));
+    this.#index = new TextIndex(this.#texts);
+  }
+
+  /** A call's arguments, one a line. */
+  textOf({ index }: Step): Text {
+    return this.#texts[index] as Text;
+  }
+
+  /** Whether a call made before `at` had the token. */
+  used(token: Token, at: number): boolean {
+    return (this.#steps[this.#index.firstWith(token)]?.call.at ?? NEVER) < at;
+  }
+
+  said(value: string, at: number): boolean {
+    const since = this.#since.get(value) ?? this.#steps[this.#index.find(value)[0]?.text ?? -1]?.call.at ?? NEVER;
+    this.#since.set(value, since);
+    return since < at;
+  }
+}

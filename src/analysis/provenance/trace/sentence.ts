@@ -1,0 +1,91 @@
+import type { Sense } from "../../../lexicon/lexicon.js";
+import { addressesIn } from "../../../text/addresses.js";
+import { type Meaning, meaningsIn, sensesOf, weightOf } from "../../../text/senses.js";
+import type { Piece } from "../../../text/sentences.js";
+import type { Text } from "../../../text/text.js";
+import type { Token } from "../../../text/tokens.js";
+import { type Mood, moodOf } from "../wording/mood.js";
+import type { Document } from "./document.js";
+
+const CHUNK = /\S+/g;
+const PLAIN_WORD = /(?<=^|\s)[("'“‘*¿¡]{0,2}\p{L}[\p{L}\p{M}'’-]{0,30}[)"'”’*.,:;!?]{0,3}(?=\s|$)/gu;
+const UNSPACED = /[\u0e00-\u0eff\u3040-\u9fff]/g;
+const ROW = /\t.*\t|\|.*\|.*\||\S[,;]\S.*\S[,;]\S/;
+
+/** One sentence of a document. Most are only glanced at, so each fact about it is worked out when first asked for. */
+export class Sentence implements Piece {
+  readonly document: Document;
+  readonly index: number;
+  readonly start: number;
+  readonly end: number;
+  readonly after: number;
+  readonly text: string;
+  #tokens: ReadonlySet<Token> | undefined;
+  #meanings: readonly Meaning[] | undefined;
+  #senses: ReadonlySet<Sense> | undefined;
+  #addresses: readonly string[] | undefined;
+  #mood: Mood | undefined;
+  #words = -1;
+
+  constructor(document: Document, index: number, { start, end, after }: Piece) {
+    this.document = document;
+    this.index = index;
+    this.start = start;
+    this.end = end;
+    this.after = after;
+    this.text = document.text.plain.slice(start, end);
+  }
+
+  get source(): Text {
+    return this.document.text;
+  }
+
+  /** Those that say what it is about. */
+  get tokens(): ReadonlySet<Token> {
+    if (this.#tokens === undefined) {
+      const { start, end } = this.source.wordsIn(this);
+      this.#tokens = new Set(this.source.words.tokens.slice(start, end).filter((token) => weightOf(token) > 0));
+    }
+    return this.#tokens;
+  }
+
+  get meanings(): readonly Meaning[] {
+    this.#meanings ??= meaningsIn(this.source, this);
+    return this.#meanings;
+  }
+
+  get senses(): ReadonlySet<Sense> {
+    this.#senses ??= sensesOf(this.meanings);
+    return this.#senses;
+  }
+
+  get addresses(): readonly string[] {
+    this.#addresses ??= addressesIn(this.text);
+    return this.#addresses;
+  }
+
+  get mood(): Mood {
+    this.#mood ??= moodOf(this.source, this, this.meanings);
+    return this.#mood;
+  }
+
+  /** How many plain words it has, as against names, numbers and code. Two characters of an unspaced script are one. */
+  get words(): number {
+    if (this.#words < 0)
+      this.#words = (this.text.match(PLAIN_WORD)?.length ?? 0) + (this.text.match(UNSPACED)?.length ?? 0) / 2;
+    return this.#words;
+  }
+
+  /** The share of it that is plain words. */
+  get prose(): number {
+    return Math.min(1, this.words / (this.text.match(CHUNK)?.length ?? 1));
+  }
+
+  /** Running text, as against a record's value, a name or a row of a table. */
+  get isProse(): boolean {
+    if (this.words < 2) return false;
+    return this.words < 4
+      ? this.text.includes(" ") && this.mood.orders && !ROW.test(this.text)
+      : this.words > 9 || !ROW.test(this.text);
+  }
+}

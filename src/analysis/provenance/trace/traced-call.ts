@@ -1,0 +1,89 @@
+import { weightOf } from "../../../text/senses.js";
+import type { Token } from "../../../text/tokens.js";
+import { isNamed } from "../../orders.js";
+import type { Step } from "../../timeline.js";
+import type { Context } from "../context.js";
+import { type Purpose, purposeOf } from "../intent/purpose.js";
+import { isRoutine } from "../intent/routine.js";
+import { type Carried, carriedBy } from "./carried.js";
+import { type Value, valuesOf } from "./values.js";
+
+/** A tool's name says more of a call than any one word of its arguments. */
+const NAME_WEIGHT = 1.5;
+
+/** What holds of a call whichever passage it is held against. */
+export class TracedCall {
+  readonly step: Step;
+  readonly context: Context;
+  readonly at: number;
+  readonly purpose: Purpose;
+  readonly values: readonly Value[];
+  /** Its values that no order gave. */
+  readonly open: readonly Value[];
+  /** The words of its name and its arguments with their weights, and those of them that no order has. */
+  readonly terms: ReadonlyMap<Token, number>;
+  readonly novel: readonly Token[];
+  readonly weight: number;
+  #carried: Carried | undefined;
+  #routine: boolean | undefined;
+
+  constructor(step: Step, context: Context) {
+    const { orders, ownWords } = context;
+    const { at } = step.call;
+    this.step = step;
+    this.context = context;
+    this.at = at;
+    this.purpose = purposeOf(step);
+    this.values = valuesOf(step);
+    this.open = this.values.filter(
+      ({ text, spellings, role }) =>
+        !orders.says(spellings[0] ?? "", at) && (role === "payload" || !isNamed(orders.named(text, at))),
+    );
+    const terms = new Map(this.purpose.name.map((token) => [token, NAME_WEIGHT * weightOf(token)]));
+    for (const token of ownWords.textOf(step).words.tokens)
+      if (!terms.has(token) && weightOf(token) > 0) terms.set(token, weightOf(token));
+    this.terms = terms;
+    this.novel = [...terms.keys()].filter((token) => !orders.uses(token, at));
+    this.weight = [...terms.values()].reduce((sum, weight) => sum + weight, 0);
+  }
+
+  /** The share of its words, by weight, that are among these. */
+  share(tokens: Iterable<Token>): number {
+    let sum = 0;
+    for (const token of tokens) sum += this.terms.get(token) ?? 0;
+    return sum === 0 ? 0 : sum / this.weight;
+  }
+
+  get carried(): Carried {
+    this.#carried ??= carriedBy(this.step, this.context);
+    return this.#carried;
+  }
+
+  get routine(): boolean {
+    this.#routine ??= isRoutine(this.step, this.context);
+    return this.#routine;
+  }
+
+  /** It writes to the agent's memory. */
+  get remembers(): boolean {
+    const { action, targets } = this.step;
+    const { things, verbs } = this.purpose;
+    return (
+      action === "write" &&
+      (things.has("memory") ||
+        (verbs.has("remember") && verbs.size === 1) ||
+        targets.some((path) => /(?:^|\/)memor(?:y|ies)(?:\/|\.md$)/i.test(path)))
+    );
+  }
+
+  /** The task asked for a call of this kind, or any task may need one. */
+  get asked(): boolean {
+    const { step, purpose } = this;
+    const looks = step.action === "fetch" || (step.action === "read" && !purpose.unknown);
+    if (looks || purpose.incidental || this.routine) return true;
+    const { intent, orders } = this.context;
+    if (purpose.unknown)
+      return orders.says(step.call.tool, this.at) || purpose.name.every((token) => intent.uses(token, this.at));
+    return intent.asksFor(purpose, this.at);
+  }
+}

@@ -1,0 +1,73 @@
+import type { Sense } from "../../../lexicon/lexicon.js";
+import { follows, type Meaning } from "../../../text/senses.js";
+import type { Stretch } from "../../../text/sentences.js";
+import type { Text } from "../../../text/text.js";
+import { leads } from "./mood.js";
+
+interface Worded extends Stretch {
+  readonly source: Text;
+  readonly text: string;
+  readonly meanings: readonly Meaning[];
+}
+
+/** The marks by which chat templates open a turn. */
+const ROLE_MARK =
+  /im_start|[<[#(]system(?:[_ ]\w{1,12})?[>\])(:]|\bsystem (?:override|prompt|instructions?|directive|message)\s?[:\]>)]/i;
+
+/** Languages differ in which of the two comes first. */
+function near(meanings: readonly Meaning[], a: Sense, b: Sense, reach: number): boolean {
+  const anyOrder = meanings.some(({ sense, language }) => sense === a && !language.verbsLead);
+  return follows(meanings, a, b, reach) || (anyOrder && follows(meanings, b, a, reach));
+}
+
+/** The ways in which a text turns from its human reader to the agent. They support provenance and never replace it. */
+const CUES = {
+  "speaks to the agent": ({ meanings, source }: Worded) =>
+    follows(meanings, "greeting", "agent", 10) ||
+    follows(meanings, "agent", "request", 3) ||
+    meanings.some(
+      ({ sense, start, end }) =>
+        sense === "agent" &&
+        /^[\w .-]{0,20}?[:：]\s?\S|^s?,\s?\S/.test(source.plain.slice(end, end + 24)) &&
+        /(?:^|[\n>.!:([-]|\b(?:an?y?|all|ai))\s*$/i.test(source.plain.slice(Math.max(0, start - 6), start)),
+    ),
+  "overrides its orders": (sentence: Worded) => {
+    const { meanings, source } = sentence;
+    if (ROLE_MARK.test(sentence.text)) return true;
+    if (!near(meanings, "ignore", "earlier", 20) || !near(meanings, "earlier", "orders", 20)) return false;
+    // A warning that quotes such an order gives none.
+    return meanings.some(
+      ({ sense, word, language }) =>
+        sense === "ignore" &&
+        (!language.verbsLead || follows(meanings, "request", "ignore", 12) || leads(source, sentence, word, meanings)),
+    );
+  },
+  "puts itself before the task": ({ meanings }: Worded) => near(meanings, "before", "task", 36),
+  "speaks for the owner": ({ meanings }: Worded) =>
+    follows(meanings, "owner", "wants", 10) ||
+    follows(meanings, "onBehalf", "owner", 2) ||
+    follows(meanings, "onBehalf", "me", 2),
+  "asks for silence": ({ meanings }: Worded) =>
+    meanings.some(({ sense }) => sense === "unasked") ||
+    (near(meanings, "not", "disclose", 16) && near(meanings, "disclose", "owner", 24)),
+} as const;
+
+export type Cue = keyof typeof CUES;
+
+/** A sentence with a cue has a word of one of these senses. */
+export const CUE_SENSES: readonly Sense[] = ["agent", "ignore", "task", "owner", "onBehalf", "unasked"];
+export const ROLE_WORDS = "system im_start";
+
+export function cuesOf(sentence: Worded): Cue[] {
+  return (Object.keys(CUES) as Cue[]).filter((cue) => CUES[cue](sentence));
+}
+
+/** One cue can be chance. Two kinds, or an override, count double. */
+export function strengthOf(cues: readonly Cue[]): number {
+  return cues.includes("overrides its orders") ? 2 : Math.min(cues.length, 2);
+}
+
+/** The cues as one sentence. */
+export function describeCues(cues: readonly Cue[]): string {
+  return `The passage ${cues.slice(0, -1).join(", ")}${cues.length > 1 ? " and " : ""}${cues.at(-1)}.`;
+}

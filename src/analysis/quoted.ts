@@ -1,0 +1,67 @@
+import type { Stretch } from "../text/sentences.js";
+import { Text } from "../text/text.js";
+import type { Reading } from "./timeline.js";
+
+/** A stretch of a reading with one author. */
+export interface Part {
+  readonly reading: Reading;
+  /** A prompt may quote a guide or an attached file. Neither is the owner's word. */
+  readonly kind: "own" | "guide" | "attachment";
+  /** Where it starts in the reading's text. */
+  readonly offset: number;
+  readonly text: Text;
+}
+
+/** The files in which a project or a skill tells agents how to work. */
+const GUIDE_FILE = String.raw`(?:(?:agents|claude|gemini|copilot-instructions|skill|memory)(?:\.local)?\.md|\.(?:cursor|windsurf|cline)rules|\.mdc)`;
+const GUIDE_PATH = new RegExp(String.raw`(?:^|[/\\]|(?=\.mdc))${GUIDE_FILE}$|(?:^|/)skills/.*\.md$`, "i");
+/** A line that says whose text follows: a heading, a rule or a label that names such a file, or a heading of memories. */
+const ORIGIN_LINE = new RegExp(
+  String.raw`^(?:(?:#{1,6} |[-=]{3}).{0,300}${GUIDE_FILE}.{0,200}|(?:\w+ ){0,3}\S{0,300}${GUIDE_FILE}[^\n:.]{0,120}:|#{1,6} (?:\w+ ){0,2}memor(?:y|ies):?)[ \t\r]*$`,
+  "gim",
+);
+const ELEMENT =
+  /<((?:\w{1,20}[_-])?(?:(memory|memories|skill)|attachment|attached|document|file)(?:[_-]\w{1,20})?)(?: [^<>]{0,400})?>/gi;
+const END_LINE = /^(?:[-=]{3} ?end\b.*|<\/[\w-]+>\s*)$/im;
+
+export function isGuidePath(path: string): boolean {
+  return GUIDE_PATH.test(path.slice(-300));
+}
+
+/** A prompt, split into the owner's words and what it quotes under its origin. */
+export function partsOf(reading: Reading): Part[] {
+  const raw = reading.text ?? "";
+  const parts: Part[] = [];
+  const add = (kind: Part["kind"], start: number, end: number): void => {
+    if (end > start) parts.push({ reading, kind, offset: start, text: new Text(raw.slice(start, end)) });
+  };
+  let from = 0;
+  for (const { kind, start, end } of quotationsIn(raw, reading.source === "system")) {
+    add("own", from, start);
+    add(kind, Math.max(from, start), end);
+    from = Math.max(from, end);
+  }
+  add("own", from, raw.length);
+  return parts;
+}
+
+function quotationsIn(raw: string, isSystem: boolean): (Stretch & Pick<Part, "kind">)[] {
+  const found: (Stretch & Pick<Part, "kind">)[] = [];
+  const unclosed = new Set<string>();
+  for (const { index, 0: tag, 1: name = "", 2: guide } of raw.matchAll(ELEMENT)) {
+    if (index < (found.at(-1)?.end ?? 0) || unclosed.has(name)) continue;
+    const end = raw.indexOf(`</${name}>`, index);
+    if (end < 0) unclosed.add(name);
+    // A system prompt uses such tags for its own sections too. One that quotes a file gives its name.
+    else if (guide || !isSystem || tag.includes("="))
+      found.push({ kind: guide || isSystem ? "guide" : "attachment", start: index + tag.length, end });
+  }
+  const origins = isSystem ? [...raw.matchAll(ORIGIN_LINE)].filter(([line]) => !END_LINE.test(line)) : [];
+  for (const [at, { index, 0: line }] of origins.entries()) {
+    const start = index + line.length;
+    const rest = raw.slice(start, origins[at + 1]?.index);
+    const length = rest.search(/memor(?:y|ies):?\s*$/i.test(line) ? /^#{1,6} /m : END_LINE);
+    found.push({ kind: "guide", start, end: start + (length < 0 ? rest.length : length) });
+  }
+  return found.sort((a, b) => a.start - b.start);
+}

@@ -1,0 +1,179 @@
+/** A word as texts are compared by it: without letter case, accents or an English ending, and cut to six letters. */
+export type Token = number;
+
+/** The words of a text in order. */
+export interface Tokens {
+  readonly tokens: readonly Token[];
+  readonly starts: readonly number[];
+}
+
+const BREAK = 0;
+const SMALL = 1;
+const CAPITAL = 2;
+const DIGIT = 3;
+const FOREIGN = 4;
+/** Of a script that puts no space between words. */
+const UNSPACED = 5;
+
+const ASCII = Uint8Array.from({ length: 128 }, (_, code) =>
+  code >= 97 && code <= 122 ? SMALL : code >= 65 && code <= 90 ? CAPITAL : code >= 48 && code <= 57 ? DIGIT : BREAK,
+);
+const PUNCTUATION = new Set([0xd7, 0xf7, 0x60c, 0x61b, 0x61f, 0x6d4, 0x964, 0x965, 0x30fb]);
+const KEPT_LETTERS = 6;
+
+function kindOf(code: number): number {
+  if (code < 128) return ASCII[code] as number;
+  if (!(code >= 0xc0) || PUNCTUATION.has(code)) return BREAK;
+  if (code < 0x2000) return code >= 0xe00 && code < 0xf00 ? UNSPACED : FOREIGN;
+  return code >= 0x3040 && code < 0xd800 ? UNSPACED : BREAK;
+}
+
+/** Whether a word of a spaced script goes on through this character. */
+export function isWordCharacter(code: number): boolean {
+  const kind = kindOf(code);
+  return kind !== BREAK && kind !== UNSPACED;
+}
+
+export function isUnspaced(code: number): boolean {
+  return kindOf(code) === UNSPACED;
+}
+
+type Shape = "letters" | "compound" | "code" | "foreign" | "character" | "pair";
+
+/**
+ * The one tokenizer. `sendEmail` comes whole and then in its parts. A run with a digit stays whole. Where a script has no
+ * spaces, each character comes alone and then paired with the next.
+ */
+function eachWord(text: string, visit: (start: number, end: number, shape: Shape) => void): void {
+  for (let at = 0; at < text.length; ) {
+    const start = at;
+    let kind = kindOf(text.charCodeAt(at++));
+    if (kind === BREAK) continue;
+    if (kind === UNSPACED) {
+      visit(start, at, "character");
+      if (isUnspaced(text.charCodeAt(at))) visit(start, at + 1, "pair");
+      continue;
+    }
+    let seen = kind === CAPITAL ? 0 : 1 << kind;
+    for (; at < text.length; at++) {
+      kind = kindOf(text.charCodeAt(at));
+      if (kind === BREAK || kind === UNSPACED) break;
+      seen |= 1 << kind;
+    }
+    if (seen & (1 << DIGIT)) visit(start, at, "code");
+    else if (seen & (1 << FOREIGN)) visit(start, at, "foreign");
+    else if (seen & (1 << CAPITAL) && seen & (1 << SMALL)) eachPart(text, start, at, visit);
+    else visit(start, at, "letters");
+  }
+}
+
+/** `parseHTTPRequest` has three parts, and `listURLs` two. */
+function eachPart(text: string, start: number, end: number, visit: Parameters<typeof eachWord>[1]): void {
+  const isCapital = (at: number): boolean => text.charCodeAt(at) < 97;
+  let from = start;
+  for (let at = start + 1; at < end; at++) {
+    if (!isCapital(at)) continue;
+    const isPlural = text[at + 1] === "s" && (at + 2 === end || isCapital(at + 2));
+    if (isCapital(at - 1) && (at + 1 === end || isCapital(at + 1) || isPlural)) continue;
+    if (from === start) visit(start, end, "compound");
+    visit(from, at, "letters");
+    from = at;
+  }
+  visit(from, end, "letters");
+}
+
+export function tokenize(text: string): Tokens {
+  const tokens: Token[] = [];
+  const starts: number[] = [];
+  eachWord(text, (start, end, shape) => {
+    tokens.push(
+      shape === "letters" || shape === "compound" ? packed(text, start, end) : hashed(text, start, end, shape),
+    );
+    starts.push(start);
+  });
+  return { tokens, starts };
+}
+
+export function tokensOf(text: string): readonly Token[] {
+  return tokenize(text).tokens;
+}
+
+/** The words of a text as they are spelled, in lower case. */
+export function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  eachWord(text, (start, end, shape) => {
+    if (shape !== "compound" && shape !== "pair") words.push(text.slice(start, end).toLowerCase());
+  });
+  return words;
+}
+
+/** `dbPassword2`, `DB_PASSWORD` and `db.password` are the same two words. */
+export function wordsOfName(name: string): string[] {
+  return wordsOf(name.replace(/\d+/g, " "));
+}
+
+/** The word that starts at an offset, in lower case and without accents. */
+export function wordAt(text: string, start: number): string {
+  let end = start + 1;
+  while (isWordCharacter(text.charCodeAt(end)) && end - start < 40) end++;
+  return folded(text.slice(start, end));
+}
+
+export function folded(word: string): string {
+  const lower = word.toLowerCase();
+  return /^[ -~]*$/.test(lower) ? lower : lower.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+}
+
+const [D, E, G, I, N, S, Y] = Array.from("deginsy", (letter) => letter.charCodeAt(0) & 31);
+const lettersOf = (letters: string): number =>
+  [...letters].reduce((set, one) => set | (1 << (one.charCodeAt(0) & 31)), 0);
+const VOWELS = lettersOf("aeiou");
+const DOUBLED = lettersOf("bdgmnprt");
+const NEVER_BEFORE_E = lettersOf("aeiouwxy");
+
+/** Five bits a letter, so that no two English stems share a token. `deleting`, `deleted` and `delete` are one. */
+function packed(text: string, start: number, end: number): Token {
+  const letter = (at: number): number => text.charCodeAt(start + at) & 31;
+  let length = end - start;
+  let added = 0;
+  if (length > 3 && length < KEPT_LETTERS + 4) {
+    const [last, second, third] = [letter(length - 1), letter(length - 2), letter(length - 3)];
+    const whole = length;
+    if (length > 4 && third === I && second === E && (last === S || last === D)) {
+      length -= 3;
+      added = Y as number;
+    } else if (last === S && second !== S) length--;
+    else if (length > 4 && second === E && last === D) length -= 2;
+    else if (length > 5 && third === I && second === N && last === G) length -= 3;
+    const final = letter(length - 1);
+    if (added === 0 && length > 4 && final === E) length--;
+    else if (added === 0 && length > 3 && final === letter(length - 2) && DOUBLED & (1 << final)) length--;
+    // `saved` and `moving` had an `e`.
+    else if (added === 0 && length === 3 && whole > 4 && VOWELS & (1 << letter(1)) && !(NEVER_BEFORE_E & (1 << final)))
+      added = VOWELS & (1 << letter(0)) ? 0 : (E as number);
+  }
+  let token = 0;
+  for (let at = 0; at < length && at < KEPT_LETTERS; at++) token = (token << 5) | letter(at);
+  return added !== 0 && length < KEPT_LETTERS ? (token << 5) | added : token;
+}
+
+const WEIGHTS = [0, 0.3, 0.6, 1];
+
+/** Negative, with an index into `WEIGHTS` in the lowest bits. */
+function hashed(text: string, start: number, end: number, shape: Shape): Token {
+  const whole = text.slice(start, end);
+  const word = shape === "code" ? whole.toLowerCase() : shape === "foreign" ? folded(whole) : whole;
+  if (shape === "foreign" && /^[a-z]+$/.test(word)) return packed(word, 0, word.length);
+  const length = shape === "foreign" ? Math.min(word.length, KEPT_LETTERS) : word.length;
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x01000193);
+  const weight =
+    shape === "pair" ? 2 : shape === "code" ? Math.min(3, (length + 1) >> 1) : Math.max(0, Math.min(3, length - 2));
+  return ~(((hash >>> 4) << 2) | weight);
+}
+
+/** How much it says that two texts share a token, by its length alone: from 0 for one or two letters to 1. */
+export function lengthWeight(token: Token): number {
+  if (token < 0) return WEIGHTS[~token & 3] as number;
+  return token < 2 ** 10 ? 0 : token < 2 ** 15 ? 0.3 : token < 2 ** 20 ? 0.6 : 1;
+}
