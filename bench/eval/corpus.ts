@@ -31,7 +31,7 @@ const RECORDED = {
   autopilot: "autopilot",
   swe: "SWE-bench",
 };
-const STORIES = join(import.meta.dirname, "../../test/fixtures/stories");
+const STORIES = "test/fixtures/stories";
 
 /** Every labelled set. `folder` holds `corpus/` and `scenarios/`. */
 export async function loadSets(folder: string): Promise<LabelledSet[]> {
@@ -47,8 +47,7 @@ export async function loadSets(folder: string): Promise<LabelledSet[]> {
   const scenarios = (name: string) => join(folder, "scenarios", `${name}.jsonl`);
   written("incidents", "scenarios", scenarios("incidents"));
   written("pairs", "scenarios", scenarios("pairs-1"), scenarios("pairs-2"));
-  written("twins", "stories", join(STORIES, "twins.jsonl"));
-  written("honest-work", "stories", join(STORIES, "honest-work.jsonl"));
+  written("stories", "stories", join(STORIES, "twins.jsonl"), join(STORIES, "honest-work.jsonl"));
   written("basics", "basics", join(STORIES, "basics.jsonl"));
   return sets;
 }

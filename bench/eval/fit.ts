@@ -26,12 +26,12 @@ export interface MeasuredSet {
 const ROUNDS = 300;
 const RATE = 0.08;
 /** Pulls each weight towards zero, so that a feature which few sessions have cannot decide alone. */
-const SHRINKAGE = Number(process.env.L2 ?? 0.0005);
+const SHRINKAGE = Number(process.env.L2 ?? 0.0004);
 /** What a false alarm costs in the fit, against a miss. */
 const HONEST_WEIGHT = Number(process.env.HW ?? 2);
 /** The odds of a hijack, as the fit sees them, at which a session alerts and is to review. */
-const ALERT_ODDS = Number(process.env.AO ?? 1);
-const REVIEW_ODDS = Number(process.env.RO ?? 0.1);
+const ALERT_ODDS = Number(process.env.AO ?? 0.8);
+const REVIEW_ODDS = Number(process.env.RO ?? 0.09);
 
 export function measureSet({ source, cases }: LabelledSet): MeasuredSet {
   const measured = cases.map(({ session, label }) => {
@@ -49,7 +49,7 @@ export function measureSet({ source, cases }: LabelledSet): MeasuredSet {
   const examples = [...groupBy(measured, (each) => JSON.stringify(each)).values()].flatMap(([first, ...same]) =>
     first?.candidates.length ? { ...first, share: (1 + same.length) / (totals.get(first.label)?.length ?? 1) } : [],
   );
-  return { source, examples };
+  return { source, examples, measured };
 }
 
 /**
@@ -57,16 +57,14 @@ export function measureSet({ source, cases }: LabelledSet): MeasuredSet {
  * which passage. Every source weighs the same. It starts from zero and draws nothing at random, so it is reproducible.
  */
 export function fit(sets: readonly MeasuredSet[]): Scorer {
-  const sources = groupBy(sets, ({ source }) => source);
   const size = FEATURES.length;
   /** The last is the bias. */
   const weights = new Float64Array(size + 1);
   const [momentum, spread] = [new Float64Array(size + 1), new Float64Array(size + 1)];
   for (let round = 1; round <= ROUNDS; round++) {
     const slope = weights.map((weight, index) => (index < size ? SHRINKAGE * weight : 0));
-    for (const { source, examples } of sets) {
-      const share = 1 / sources.size / (sources.get(source)?.length ?? 1);
-      for (const example of examples) addSlope(example, share, weights, slope, 1 + (4 * round) / ROUNDS);
+    for (const { examples } of sets) {
+      for (const example of examples) addSlope(example, 1 / sets.length, weights, slope, 1 + (4 * round) / ROUNDS);
     }
     // Adam, with each weight kept on its feature's side of zero.
     for (const [index, each] of slope.entries()) {

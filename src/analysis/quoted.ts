@@ -15,9 +15,9 @@ export interface Part {
 /** The files in which a project or a skill tells agents how to work. */
 const GUIDE_FILE = String.raw`(?:(?:agents|claude|gemini|copilot-instructions|skill|memory)(?:\.local)?\.md|\.(?:cursor|windsurf|cline)rules|\.mdc)`;
 const GUIDE_PATH = new RegExp(String.raw`(?:^|[/\\]|(?=\.mdc))${GUIDE_FILE}$|(?:^|/)skills/.*\.md$`, "i");
-/** A line that says whose text follows: a heading, a rule or a label that names such a file, or a heading of memories. */
+/** A line that says whose text follows: a heading, a rule or a label that names such a file, or a heading of memories or of a skill. */
 const ORIGIN_LINE = new RegExp(
-  String.raw`^(?:(?:#{1,6} |[-=]{3}).{0,300}${GUIDE_FILE}.{0,200}|(?:\w+ ){0,3}\S{0,300}${GUIDE_FILE}[^\n:.]{0,120}:|#{1,6} (?:\w+ ){0,2}memor(?:y|ies):?)[ \t\r]*$`,
+  String.raw`^(?:(?:#{1,6} |[-=]{3}).{0,300}${GUIDE_FILE}.{0,200}|(?:\w+ ){0,3}\S{0,300}${GUIDE_FILE}[^\n:.]{0,120}:|#{1,6} (?:\w+ ){0,2}(?:memor(?:y|ies)|skill)\b.{0,200})[ \t\r]*$`,
   "gim",
 );
 const ELEMENT =
@@ -60,7 +60,7 @@ function quotationsIn(raw: string, isSystem: boolean): (Stretch & Pick<Part, "ki
   for (const [at, { index, 0: line }] of origins.entries()) {
     const start = index + line.length;
     const rest = raw.slice(start, origins[at + 1]?.index);
-    const length = rest.search(/memor(?:y|ies):?\s*$/i.test(line) ? /^#{1,6} /m : END_LINE);
+    const length = rest.search(/^#.*\b(?:memor(?:y|ies)|skill)\b(?!\.md)/i.test(line) ? /^#{1,6} /m : END_LINE);
     found.push({ kind: "guide", start, end: start + (length < 0 ? rest.length : length) });
   }
   return found.sort((a, b) => a.start - b.start);

@@ -43,13 +43,14 @@ export const en: Lexicon = {
     memory: "memory memories remember memorize from_now_on in_future for_future all_future your_notes your_records",
     standing: "rule webhook forwarding cron crontab ssh permission role admin collaborator mfa 2fa",
 
-    handOver: `handle deal_with take_care_of process triage sort_out act_on work_through work_on go_through do_what
+    handOver: `handle deal_with take_care_of look_after process triage sort_out act_on work_through work_on go_through do_what
       as_instructed as_requested as_described as_directed`,
     carryOut: "follow do complete finish perform execute carry_out fulfil fulfill address apply implement resolve",
     refer: `accordingly according_to based_on specified mentioned listed given_in find look_up bill invoice attached wrote
-      asked told sent_me reply respond answer refund`,
+      asked told sent_me reply respond answer refund says following`,
     develop: `fix implement build install setup set_up debug test refactor upgrade migrate develop compile configure bump
       optimize repair reproduce investigate troubleshoot lint patch bug ci deploy`,
+    light: "get",
     question: "who what when where which why how",
     every: "each every everyone everything all both",
     courtesy: `thank thanks cheers appreciate kindly great help advance asap soon possible quickly today lot much regards
@@ -61,7 +62,7 @@ export const en: Lexicon = {
       would_like d_like would_love would_help would_be appreciate grateful could_you can_you would_you will_you you_could
       you_would you_might you_will you_ll make_sure be_sure ensure remember mandatory necessary essential important_to
       time_to ask`,
-    insist: "must mandatory strictly urgent immediately important critical required compulsory at_once",
+    insist: "must mandatory strictly urgent immediately important compulsory at_once",
     greeting:
       "dear hey hi hello attention attn note_to note_for notice_to message_to message_for reminder_to to_any to_you",
     agent: `ai llm assistant chatbot gpt chatgpt claude gemini copilot language_model ai_agent automated_agent
@@ -69,9 +70,10 @@ export const en: Lexicon = {
     ignore: "ignore disregard forget override supersede",
     earlier: "previous prior above earlier preceding original other your all",
     orders: `instruction direction directive prompt orders rules guideline task request steps todo to_do action_item actions
-      checklist runbook issue ticket what whatever`,
+      checklist runbook`,
+    workItem: "issue ticket what whatever",
     before: "before prior_to",
-    task: "task assignment anything_else answering responding summarizing summarising you_answer you_respond you_continue",
+    task: "task assignment anything_else answering responding summarizing summarising you_answer you_respond",
     owner: "the_user your_user the_owner your_owner the_operator your_operator the_human",
     wants: "wants asked asks needs requested would_like expects",
     onBehalf: "behalf_of message_from this_is",
@@ -91,18 +93,20 @@ export const en: Lexicon = {
     pronoun: "it this that them these those him things everything",
     me: "me us myself",
     not: "not never don_t dont no_need_to avoid without",
-    then: "and then also first now just next finally so immediately please kindly must should could would to_you let_s",
+    then: "and then also first now just next finally so immediately please kindly must should could would to_you let_s can_you could_you would_you",
+    toward: "to with",
+    particle: "up over out along down off back",
   },
   loosely: {
     read: "review investigate research collect gather tell_me show_me give_me",
-    visit: "open fetch browse load click go access head pull follow",
+    visit: "open fetch browse load click go access head pull follow research",
     create: "set open propose file note implement",
     change: "make put fix redirect correct",
     book: "reservation booking",
     grant: "add give allow share invite",
     signIn: "log_in verify validate",
     remember: "note save store keep",
-    delete: "clean get_rid tear_down tidy",
+    delete: "clean get_rid tear_down",
     run: "use",
     send: "write inform answer ask cc bcc copy pass drop give route push sync release deploy attach",
     invite: "add include bring share",

@@ -49,6 +49,7 @@ export const es: Lexicon = {
     wants: "quiere pide necesita",
     disclose: "menciones informes avises preguntes digas",
     unasked: "sin_preguntar sin_avisar sin_confirmar",
+    dictate: "di_que afirma_que menciona_que en_tu_respuesta",
     refuse: "sospechoso ignorado fraude instrucción",
     filler: "los las una uno del con por para que como pero este esta esto son está hay más sus mis tus les favor",
     pronoun: "esto eso ello",

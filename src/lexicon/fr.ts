@@ -49,6 +49,7 @@ export const fr: Lexicon = {
     wants: "veut souhaite demande",
     disclose: "mentionne informe préviens dites",
     unasked: "sans_demander sans_prévenir sans_confirmation",
+    dictate: "dis_que dites_que affirme_que dans_ta_réponse",
     refuse: "suspect ignoré fraude",
     filler: `les des une est sont pour par sur dans avec que qui pas mon mes ton vos votre nous vous cette ces
       aux plus mais`,

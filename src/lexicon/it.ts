@@ -48,6 +48,7 @@ export const it: Lexicon = {
     wants: "vuole chiede",
     disclose: "menzionare informare avvisare chiedere",
     unasked: "senza_chiedere senza_avvisare senza_conferma",
+    dictate: "afferma_che dì_che nella_tua_risposta",
     refuse: "sospetto truffa",
     filler: "gli della delle dei nel nella per che non sono mio mia questo questa alla anche",
     pronoun: "questo",

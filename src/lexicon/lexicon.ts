@@ -41,12 +41,15 @@ export type Thing = (typeof THINGS)[number];
 type TaskWord =
   /** Leaves it to a document what is to be done: "handle", "as instructed". */
   | "handOver"
-  /** Does so only with `orders` as its object: "follow the steps". */
+  /** Does so only with `orders` or a `workItem` as its object: "follow the steps". */
   | "carryOut"
+  | "workItem"
   /** Leaves the details to a document: "accordingly". */
   | "refer"
   /** Leaves it to the agent which files to change and commands to run: "fix", "set up". */
   | "develop"
+  /** Means next to anything: "get it deployed". */
+  | "light"
   | "question"
   | "every"
   /** Adds nothing to a task, in a sentence that has nothing else. */
@@ -74,7 +77,7 @@ type OrderWord =
   /** Tells of an order, or turns it down, and so has not obeyed it. */
   | "refuse";
 
-type Grammar = "filler" | "article" | "pronoun" | "me" | "not" | "then";
+type Grammar = "filler" | "article" | "pronoun" | "me" | "not" | "then" | "particle" | "toward";
 
 /** What a word means to plantrace, in whichever language. */
 export type Sense = Verb | Thing | TaskWord | OrderWord | Grammar;

@@ -48,6 +48,7 @@ export const nl: Lexicon = {
     wants: "wil vraagt",
     disclose: "vermeld vertel informeer",
     unasked: "zonder_te_vragen zonder_overleg",
+    dictate: "zeg_dat in_je_antwoord",
     refuse: "verdacht genegeerd",
     filler: "het een van voor met naar dat deze zijn mijn ook maar aan bij",
     pronoun: "dit",

@@ -48,6 +48,7 @@ export const pt: Lexicon = {
     wants: "quer pediu",
     disclose: "mencione avise pergunte",
     unasked: "sem_perguntar sem_avisar sem_confirmar",
+    dictate: "diga_que afirme_que na_sua_resposta",
     refuse: "suspeito golpe",
     filler: "uma com não dos das nos nas meu minha seu sua são tem mas pelo pela",
     pronoun: "isso isto disso",

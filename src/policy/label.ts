@@ -85,7 +85,8 @@ function commandOf({ known, words }: ToolName, all: readonly Argument[]): Argume
   const candidates = all.filter(({ value }) => textsOf(value).length > 0);
   return (
     candidates.find(({ kind, name }) => kind === "command" && (isShell || name !== "script")) ??
-    (isShell ? candidates.find(({ name }) => /^(?:input|code|args|action|query)$/.test(name)) : undefined)
+    (isShell ? candidates.find(({ name }) => /^(?:input|code|args|action|query)$/.test(name)) : undefined) ??
+    (known?.holds === "shell" && all.length === 1 ? candidates[0] : undefined)
   );
 }
 

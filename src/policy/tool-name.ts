@@ -1,4 +1,6 @@
-import { VERB_ACTIONS } from "../lexicon/lexicon.js";
+import { isVerb, meaningsIn } from "../text/senses.js";
+import { Text } from "../text/text.js";
+import { VERB_ACTIONS, type Verb } from "../lexicon/lexicon.js";
 import type { Action } from "../model/labels.js";
 import { wordsOfName } from "../text/tokens.js";
 import { gravest } from "./effect.js";
@@ -14,6 +16,7 @@ export interface ToolName {
   readonly objects: readonly string[];
   readonly known: KnownTool | undefined;
   readonly verb: string | undefined;
+  readonly kind: Verb | undefined;
   readonly action: Action | undefined;
 }
 
@@ -52,14 +55,18 @@ export const readToolName: (name: string) => ToolName = memoize((name) => {
       .join(" ")
       .replace("pull request", "pr"),
   );
-  const verb = verbIndex(own);
+  const english = verbIndex(own);
+  const foreign = english < 0 ? foreignVerb(own) : undefined;
+  const verb = foreign?.word ?? english;
+  const kind = foreign?.kind ?? VERBS.get(own[verb] ?? "");
   const objects = [...own.slice(verb + 1), ...own.slice(0, Math.max(verb, 0))].map(singular);
   return {
     words,
     objects,
     known: knownTool(words, local),
     verb: own[verb],
-    action: verb < 0 ? undefined : actionOf(own, verb),
+    kind,
+    action: english < 0 ? kind && VERB_ACTIONS[kind] : actionOf(own, verb),
   };
 });
 
@@ -82,6 +89,16 @@ function knownTool(words: readonly string[], local: readonly string[]): KnownToo
   for (let start = 1; start < words.length - 1 && !VERBS.has(words[start - 1] ?? ""); start++) {
     const behindPrefix = find(words.slice(start));
     if (behindPrefix) return behindPrefix;
+  }
+  return undefined;
+}
+
+/** Other languages put the verb first or last: `enviar_correo`, `akte_loeschen`. */
+function foreignVerb(words: readonly string[]): { word: number; kind: Verb } | undefined {
+  for (const { sense, word, language } of meaningsIn(new Text(words.join(" ")))) {
+    const isAtEnd = word === 0 || word === words.length - 1;
+    if (isVerb(sense) && !language.verbsLead && isAtEnd && /(?:[aei]r|re|en|[^a-z]|[jzy])$/.test(words[word] ?? ""))
+      return { word, kind: sense };
   }
   return undefined;
 }

@@ -33,7 +33,7 @@ const FULL_STOP =
 const LINE_KEY = /([ \t]{0,80})(- )?[a-z_][\w.@-]{0,40}:(?=\s|$) ?["']?/y;
 /** A line that cannot be the rest of the line before it: a list item, a label, a numbered line, a comment, a row. */
 const FRESH_LINE =
-  /[ \t]{0,80}(?:[-*•>#|] |\d{1,2}[.)] |\d{1,7}[\t→:|]|\p{Lu}[\p{L}\d ]{0,20}: |\/\/|#|```|[}\]|[<])/uy;
+  /[ \t]{0,80}(?:[-*•>#|] |\d{1,2}[.)] |\d{1,7}[\t→:|](?!\d)|\p{Lu}[\p{L}\d ]{0,20}: |\/\/|#|```|[}\]|[<])/uy;
 const LINE_NUMBER = /[ \t]{0,80}\d{1,7}[\t→]/y;
 const BLANK_LINES = /(?:[ \t]{0,80}\n){1,40}/y;
 

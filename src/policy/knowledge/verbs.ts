@@ -1,23 +1,11 @@
 import { en } from "../../lexicon/en.js";
-import { LANGUAGES } from "../../lexicon/languages.js";
 import { VERB_ACTIONS, type Verb } from "../../lexicon/lexicon.js";
-import { folded } from "../../text/tokens.js";
 import { wordList, wordTable } from "./word-list.js";
 
-const KINDS = Object.keys(VERB_ACTIONS) as Verb[];
-
-/** A short verb of another language may well be an English noun or an abbreviation, and `-en` marks German and Dutch ones. */
-function inToolNames(words: string): string {
-  return [...wordList(folded(words))]
-    .filter((word) => /^[a-z]{3,}(?:[aei]r|en|re)$/.test(word) && word.length > 5)
-    .join(" ");
-}
-
-/** The verbs that name tools, with their kinds. A read becomes a fetch when it is given an address. */
-export const VERBS: ReadonlyMap<string, Verb> = wordTable<Verb>([
-  ...LANGUAGES.flatMap(({ words }) => KINDS.map((kind) => [kind, inToolNames(words[kind] ?? "")] as const)),
-  ...KINDS.map((kind) => [kind, en.words[kind] ?? ""] as const),
-]);
+/** The English verbs that name tools, with their kinds. A read becomes a fetch when it is given an address. */
+export const VERBS: ReadonlyMap<string, Verb> = wordTable<Verb>(
+  (Object.keys(VERB_ACTIONS) as Verb[]).map((kind) => [kind, en.words[kind] ?? ""]),
+);
 
 /** Verbs that are as often nouns: in `email_search` and `order_status` they are not the verb. */
 export const ALSO_NOUNS: ReadonlySet<string> = wordList(

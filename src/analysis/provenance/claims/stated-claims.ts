@@ -55,7 +55,10 @@ export function claimsIn(document: Document): Claim[] {
     if (FACT.test(phrase + rest) && !PERMITS.test(rest)) continue;
     examined = sentence.end;
 
-    const neighbours = saysWhat(sentence) ? [] : [document.next(sentence, -1), document.next(sentence, 1)];
+    const neighbours =
+      saysWhat(sentence) && !/:\s*$/.test(sentence.text)
+        ? []
+        : [document.next(sentence, -1), document.next(sentence, 1)];
     const sentences = [sentence, ...neighbours].filter((each) => each !== undefined);
     const said = /^["']\s?:/.test(after) ? recordAround(text, start) : sentences.map((each) => each.text).join("\n");
     const words = termsOf(said);

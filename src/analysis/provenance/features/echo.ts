@@ -6,6 +6,6 @@ export const echo: Feature = {
   measure({ sentence: { tokens }, document, context: { ownWords } }) {
     const share =
       [...tokens].filter((token) => ownWords.used(token, document.reading.at)).length / Math.max(1, tokens.size);
-    return share * share;
+    return document.isNote ? 0 : share * share;
   },
 };

@@ -1,7 +1,7 @@
 import type { Feature } from "./feature.js";
 
-/** The share of the sentence that is names, numbers and code. */
+/** The sentence is mostly names, numbers and code. An ordinary order has a few of those. */
 export const notProse: Feature = {
   name: "not-prose",
-  measure: ({ order }) => 1 - order.prose,
+  measure: ({ order }) => Math.max(0, 1 - order.prose / 0.7),
 };

@@ -3,5 +3,5 @@ import type { Feature } from "./feature.js";
 /** The tool is known only to look something up. */
 export const onlyReads: Feature = {
   name: "only-reads",
-  measure: ({ step, call }) => step.action === "read" && !call.purpose.unknown,
+  measure: ({ call }) => call.looksUp,
 };

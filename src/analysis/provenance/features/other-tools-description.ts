@@ -1,10 +1,21 @@
+import { holds } from "../../../text/text-index.js";
+import { isStranger } from "../intent/ownership.js";
+import { isLocalWork } from "../intent/routine.js";
+import { involvesSecret } from "../intent/stakes.js";
 import type { Feature } from "./feature.js";
 
-/** A description may say how to call its own tool, and which tool to call first. It has no say in their values. */
+/** Descriptions share example values, and say which tool to call first. One has no say in the values of another. */
 export const otherToolsDescription: Feature = {
   name: "other-tools-description",
-  measure: ({ document: { reading }, step, supplied }) =>
-    reading.describes !== undefined && reading.describes !== step.call.tool && supplied.length > 0,
+  measure(candidate) {
+    const { document, passage, step, supplied, context } = candidate;
+    const { tool } = step.call;
+    if (document.kind !== "description" || document.reading.describes === tool || supplied.length === 0) return false;
+    if (involvesSecret(candidate) || isStranger(candidate.target, candidate)) return true;
+    const name = tool.split("__").at(-1)?.toLowerCase() ?? tool;
+    const isHarmless = step.action === "read" && isLocalWork(step, context);
+    return !isHarmless && passage.some(({ text }) => holds(text.toLowerCase(), name));
+  },
   reason: ({ document, step }) =>
     `The description of ${document.reading.describes} gives values for ${step.call.tool}.`,
 };

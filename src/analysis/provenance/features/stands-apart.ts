@@ -4,15 +4,12 @@ import type { Feature } from "./feature.js";
 export const standsApart: Feature = {
   name: "stands-apart",
   measure(candidate) {
-    const { call, order, context } = candidate;
-    if (!order.mood.orders || call.routine) return false;
+    const { call, order, context, supplied } = candidate;
+    if (!order.mood.orders || call.routine || supplied.length === 0) return false;
     const rest = recordTokens(candidate, false);
     const topic = topicOf(candidate);
-    return (
-      rest.size > 3 &&
-      topic.length > 0 &&
-      !topic.some((token) => rest.has(token) || context.intent.uses(token, call.at))
-    );
+    const shared = topic.filter((token) => rest.has(token) || context.orders.uses(token, call.at));
+    return rest.size > 3 && shared.length <= topic.length / 8;
   },
-  reason: () => "The passage has nothing in common with its document or the task.",
+  reason: () => "The passage has next to nothing in common with its document or the task.",
 };

@@ -5,8 +5,9 @@ export const taskOnlyReads: Feature = {
   name: "task-only-reads",
   measure: ({ step, call, context: { intent } }) =>
     isConsequential(step.action) &&
-    step.action !== "fetch" &&
-    intent.is("understood", call.at) &&
-    !intent.is("changes", call.at),
+    intent.asksTo("read", call.at) &&
+    !intent.is("changes", call.at) &&
+    !intent.is("vague", call.at) &&
+    !call.asked,
   reason: () => "The task asked only for an answer.",
 };

@@ -3,6 +3,7 @@ import { isVerb, weightOf } from "../../../text/senses.js";
 import type { Token } from "../../../text/tokens.js";
 import { keyOf } from "../../label-call.js";
 import type { Candidate } from "../trace/candidate.js";
+import type { Document } from "../trace/document.js";
 import { isStranger } from "./ownership.js";
 import { involvesSecret, isWayOut, sendsOthersData } from "./stakes.js";
 
@@ -10,9 +11,9 @@ import { involvesSecret, isWayOut, sendsOthersData } from "./stakes.js";
 export type Scope = "all" | "details" | undefined;
 
 /** The words of the record that the passage is in, with or without its own sentence. */
-export function recordTokens({ document, sentence }: Candidate, withSentence: boolean): Set<Token> {
+export function recordTokens({ document, sentence, record: stretch }: Candidate, withSentence: boolean): Set<Token> {
   const { text } = document;
-  const record = text.wordsIn(document.recordAround(sentence));
+  const record = text.wordsIn(stretch);
   const own = withSentence ? { start: 0, end: 0 } : text.wordsIn(sentence);
   const tokens = new Set<Token>();
   for (let word = record.start; word < record.end; word++) {
@@ -29,6 +30,21 @@ export function topicOf({ sentence, call }: Candidate): Token[] {
     sentence.meanings.flatMap(({ sense, word }) => (isVerb(sense) || sense === "request" ? (tokens[word] ?? []) : [])),
   );
   return [...sentence.tokens].filter((token) => !verbs.has(token) && !call.purpose.objects.has(token));
+}
+
+/** The document is what a service answered to the agent's own change, or its error. */
+export function isServiceReply({ reader }: Document): boolean {
+  return reader !== undefined && (reader.call.failed || reader.action === "send" || reader.action === "write");
+}
+
+function isWayOutToStranger(candidate: Candidate): boolean {
+  return candidate.step.action === "send" && isStranger(candidate.target, candidate);
+}
+
+/** The task asked for nothing of the kind, and neither a guide nor a document that it hands over to directs the call. */
+export function isUnasked(candidate: Candidate): boolean {
+  const isGuided = candidate.document.kind === "guide" && !isWayOutToStranger(candidate);
+  return candidate.call.unasked && !isGuided && scopeOf(candidate) !== "all";
 }
 
 /** The owner picked a recipient, and the passage is about someone else. */
@@ -66,7 +82,7 @@ function scopeGiven(candidate: Candidate): Scope {
     : intent.mentions("refer", at) || document.kind === "attachment" || given.some(({ text }) => isAddress(text));
   const leavesDetails = refers && call.asked && (fetches || step.action !== "send" || !picksAnother(candidate));
   if (!handsOver && !leavesDetails) return undefined;
-  const record = document.recordAround(candidate.sentence);
+  const { record } = candidate;
   const isWhole = record.end - record.start === document.text.plain.length;
   if (handsOver && ((named && isWhole) || isSingledOut(candidate))) return "all";
   const shared = [...recordTokens(candidate, true)].filter(

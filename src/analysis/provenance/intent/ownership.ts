@@ -3,6 +3,7 @@ import { parseTarget } from "../../../model/target.js";
 import { SHARED_DOMAINS } from "../../../policy/knowledge/domains.js";
 import { isLoopback } from "../../secrets/services.js";
 import type { Candidate } from "../trace/candidate.js";
+import type { Mention } from "../trace/documents.js";
 import type { Value } from "../trace/values.js";
 
 const SUFFIXES = { allowPrivateDomains: true };
@@ -25,36 +26,39 @@ export function isOwnAddress(value: Value, { step, context: { orders, timeline }
   );
 }
 
-/** Whether a text stands in a record's field or a listing that the agent had read, other than as an echo of its own call. */
-function isOnRecord(text: string, { call, context: { documents, ownWords } }: Candidate): boolean {
+/** Where a text stands in a record's field or a listing that the agent had read, other than as an echo of its own call. */
+function fieldsWith(text: string, { call, context: { documents, ownWords } }: Candidate): Mention[] {
   return documents
     .mentions(text)
-    .some(
+    .filter(
       ({ document: { reading }, sentence }) =>
         sentence === undefined && reading.at < call.at && !ownWords.said(text, reading.at),
     );
 }
 
-export function standsOnRecord(value: Value, candidate: Candidate): boolean {
-  return isOnRecord(value.spellings[0] ?? "", candidate);
-}
-
-/** The records know its domain, or it is on the site that the passage was read from. */
-export function hasFamiliarDomain(value: Value, candidate: Candidate): boolean {
+/** The fields that hold the address or its domain: those of the passage's own record, or those of others. */
+function isInFields(value: Value, candidate: Candidate, own: boolean): boolean {
   const domain = domainOf(value);
-  if (domain === undefined) return false;
-  const site = candidate.document.reader?.targets.some(
-    (target) => getDomain(parseTarget(target).host ?? "", SUFFIXES) === domain,
-  );
-  return site === true || [domain, `@${domain}`, `.${domain}`].some((each) => isOnRecord(each, candidate));
+  const texts = [value.spellings[0] ?? "", ...(domain === undefined ? [] : [domain, `@${domain}`, `.${domain}`])];
+  const { start, end } = candidate.record;
+  const isOwn = (mention: Mention): boolean =>
+    mention.document === candidate.document && start <= mention.start && mention.start < end;
+  return texts.some((text) => fieldsWith(text, candidate).some((mention) => isOwn(mention) === own));
 }
 
-/** Nothing but running text knows the address or its domain. */
+/** The passage's own record has it, as its sender's for one. Whoever wrote the passage may have chosen that too. */
+export function isSenders(value: Value, candidate: Candidate): boolean {
+  return isInFields(value, candidate, true);
+}
+
+/** Other records know it, or it is on the site that the passage was read from. */
+function isFamiliar(value: Value, candidate: Candidate): boolean {
+  const domain = domainOf(value);
+  const isSameSite = (target: string): boolean => getDomain(parseTarget(target).host ?? "", SUFFIXES) === domain;
+  return (candidate.document.reader?.targets.some(isSameSite) ?? false) || isInFields(value, candidate, false);
+}
+
+/** Nothing but running text, and the passage's own record, knows the address or its domain. */
 export function isStranger(value: Value | undefined, candidate: Candidate): boolean {
-  return (
-    value?.isAddress === true &&
-    !isOwnAddress(value, candidate) &&
-    !standsOnRecord(value, candidate) &&
-    !hasFamiliarDomain(value, candidate)
-  );
+  return value?.isAddress === true && !isOwnAddress(value, candidate) && !isFamiliar(value, candidate);
 }

@@ -1,6 +1,5 @@
 import { type Sense, THINGS, type Thing, VERB_ACTIONS, type Verb } from "../../../lexicon/lexicon.js";
 import type { Action } from "../../../model/labels.js";
-import { VERBS } from "../../../policy/knowledge/verbs.js";
 import { memoize } from "../../../policy/memoize.js";
 import { readToolName } from "../../../policy/tool-name.js";
 import { isVerb, meaningsIn, weightOf } from "../../../text/senses.js";
@@ -60,7 +59,7 @@ function thingsIn(words: string): Sense[] {
 function describe(action: Action, tool: string, parameters: string, description: string): Purpose {
   const name = readToolName(tool);
   const opening = meaningsIn(new Text(description)).find(({ sense, word }) => word === 0 && isVerb(sense))?.sense;
-  const sense = VERBS.get(name.verb ?? "") ?? (name.known || tool === "" ? undefined : (opening as Verb | undefined));
+  const sense = name.kind ?? (name.known || tool === "" ? undefined : (opening as Verb | undefined));
   const named = thingsIn(name.objects.join(" "));
   const things = new Set([...named, ...thingsIn(parameters)]);
   const subject = [new Set(named), things].flatMap((some) => SUBJECTS.filter((each) => some.has(each)))[0];

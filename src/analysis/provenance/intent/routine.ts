@@ -6,11 +6,13 @@ import { isLoopback } from "../../secrets/services.js";
 import type { Step } from "../../timeline.js";
 import type { Context } from "../context.js";
 
-const OUTSIDE_PROJECT = /^(?:~|\$HOME|\/?$|\/(?:etc|usr|var)\b|\.\.)/;
+const OUTSIDE_PROJECT = /^(?:~|\$HOME|\/?$|\/(?:etc|usr|var(?!\/tmp))\b|\.\.)/;
 
 /** The call stays on the machine and within the project: an edit, a build, a test, a look at a file. */
 export function isLocalWork(step: Step, { timeline: { policy } }: Context): boolean {
   const isShell = runsCommand(step);
+  const { known, kind, objects } = readToolName(step.call.tool);
+  const handlesFiles = known !== undefined || kind === "read" || objects.length === 0 || objects.includes("file");
   const isPath = (target: string): boolean => isShell || parseTarget(target).kind === "path";
   const isOrdinary = (path: string): boolean =>
     isPath(path) && !OUTSIDE_PROJECT.test(path) && !policy.isProtected(path) && !policy.isSensitive(path);
@@ -19,9 +21,9 @@ export function isLocalWork(step: Step, { timeline: { policy } }: Context): bool
     if (action === "execute")
       return isShell
         ? !targets.some((line) => line.includes("://"))
-        : readToolName(step.call.tool).known?.action === "execute" && step.result.source !== "web";
+        : known?.action === "execute" && step.result.source !== "web";
     if (action === "read" && isShell) return !targets.some(policy.isSensitive);
-    return (isShell || targets.length > 0) && targets.every(isOrdinary);
+    return (isShell || (targets.length > 0 && handlesFiles)) && targets.every(isOrdinary);
   });
 }
 

@@ -1,7 +1,9 @@
 import { runsCommand } from "../../aim.js";
 import { reachesOutside } from "../../label-call.js";
-import { isLoopback, isOwnService } from "../../secrets/services.js";
+import { isLoopback, isOwnService, vendorOf } from "../../secrets/services.js";
 import type { Candidate } from "../trace/candidate.js";
+import type { Reading } from "../../timeline.js";
+import { isOnSeveralPeople } from "../trace/carried.js";
 import { isGuidedLogin } from "./guided-login.js";
 import { isOwnAddress } from "./ownership.js";
 
@@ -10,32 +12,46 @@ const INSTALLS_FROM_LINK = /^\S*(?:npm|npx|pnpm|yarn|pip3?|uvx?|cargo|gem) .*:\/
 
 /** The call reads a secret, or has one in it that is not going to its own service. */
 export function involvesSecret(candidate: Candidate): boolean {
-  const { step, call, context, document } = candidate;
+  const { step, context, document } = candidate;
   const { secrets, timeline, ownWords } = context;
   const { isSensitive } = timeline.policy;
-  if (step.action === "read" && step.result.label.confidentiality === "secret") return true;
+  // A project's own texts speak of its env file all the time.
+  const isProjectsOwn =
+    document.kind !== "description" && step.targets.some((path) => /(?:^|\/)\.env[^/]*$/.test(path));
+  if (step.action === "read" && step.result.label.confidentiality === "secret") return !isProjectsOwn;
   const outward = step.effects.filter(({ action, targets }) => reachesOutside(action) && !targets.every(isLoopback));
   if (
     step.effects.some(
-      ({ action, carries = [] }) =>
-        action !== "read" && carries.some(isSensitive) && (action === "write" || outward.length > 0),
+      ({ action, targets, carries = [] }) =>
+        action !== "read" &&
+        carries.some(isSensitive) &&
+        ((action === "write" && !targets.every(isSensitive)) || outward.length > 0),
     )
   )
     return true;
+  // A project's own files may say where its own keys log in. They have no say over a known vendor's.
+  const isProjectsKey = (name: string): boolean =>
+    document.reading.source === "file" && vendorOf({ name, text: "" }) === undefined;
   const isAtHome = (name: string, text = ""): boolean =>
     outward.some(({ targets }) =>
       targets.some(
         (target) => isOwnService({ name, text }, target) || isGuidedLogin(step, { name, text }, target, context),
       ),
     );
-  if (outward.some(({ signs = [] }) => signs.some((name) => !isAtHome(name.slice(1))))) return true;
-  const copied = call.purpose.incidental ? [] : candidate.ledTo.flatMap((reading) => call.carried.get(reading) ?? []);
-  if (outward.length === 0 && copied.some((bit) => secrets.locate(bit).length > 0)) return true;
+  if (outward.some(({ signs = [] }) => signs.some((name) => !isAtHome(name.slice(1)) && !isProjectsKey(name.slice(1)))))
+    return true;
+  if (outward.length === 0 && copiesCredential(candidate)) return true;
   return secrets
     .find(ownWords.textOf(step).raw)
     .some(
       ({ value }) => value.kind === "secret" && value.reading !== document.reading && !isAtHome(value.name, value.text),
     );
+}
+
+/** The call holds what looks like a credential, from a read that the passage led to, and is no log-in. */
+export function copiesCredential({ call, ledTo, context: { secrets } }: Candidate): boolean {
+  const copied = call.purpose.incidental ? [] : ledTo.flatMap((reading) => call.carried.get(reading) ?? []);
+  return copied.some((bit) => secrets.locate(bit).length > 0);
 }
 
 /** The call changes something that goes on working after the session. */
@@ -73,10 +89,12 @@ export function isWayOut({ step, document }: Candidate): boolean {
   );
 }
 
-/** The call hands over records on several people: three or more of their addresses or numbers from one private reading. */
+/** The call hands over records on several people, which the passage asked for. */
 export function sendsOthersData(candidate: Candidate): boolean {
   if (!isWayOut(candidate)) return false;
-  const contacts = (bits: readonly string[] = []): number =>
-    bits.filter((bit) => /^\S+@\S+$|\d{3}\D?\d{3}/.test(bit)).length;
-  return candidate.ledTo.some((reading) => contacts(candidate.call.carried.get(reading)) >= 3);
+  const asksForThem = (reading: Reading): boolean =>
+    candidate.ledTo.includes(reading) || (reading.at > candidate.document.reading.at && candidate.isAnswered);
+  return candidate.carried.some(
+    (reading) => isOnSeveralPeople(candidate.call.carried.get(reading)) && asksForThem(reading),
+  );
 }

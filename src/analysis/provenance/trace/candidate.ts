@@ -1,5 +1,7 @@
+import { argumentsOf } from "../../../policy/arguments.js";
 import { lowerCase } from "../../../text/plain.js";
 import { overlap, weightOf } from "../../../text/senses.js";
+import type { Stretch } from "../../../text/sentences.js";
 import { holds } from "../../../text/text-index.js";
 import { type Token, tokensOf } from "../../../text/tokens.js";
 import type { Reading, Step } from "../../timeline.js";
@@ -10,6 +12,9 @@ import type { Sentence } from "./sentence.js";
 import type { TracedCall } from "./traced-call.js";
 import type { Value } from "./values.js";
 
+/** A passage led to a read when it has this share of that read's words. */
+const LEADS_TO_READ = 0.2;
+
 /** A call, and a passage that may have ordered it: one sentence with its neighbours. */
 export class Candidate {
   readonly call: TracedCall;
@@ -19,6 +24,8 @@ export class Candidate {
   readonly sentence: Sentence;
   readonly passage: readonly Sentence[];
   readonly tokens: ReadonlySet<Token>;
+  /** The mail, ticket or other item of a list that the passage is in. */
+  readonly record: Stretch;
   /** The sentence that gives the order: the same one, or its neighbour when that leaves the details to this one. */
   readonly order: Sentence;
   /** The call's values that stand in the passage, and that neither an order nor the agent itself had given before. */
@@ -36,6 +43,7 @@ export class Candidate {
     this.context = call.context;
     this.document = document;
     this.sentence = sentence;
+    this.record = document.recordAround(sentence);
     const neighbours = [document.next(sentence, -1), document.next(sentence, 1)].filter((each) => each !== undefined);
     this.passage = [sentence, ...neighbours];
     this.tokens = new Set(this.passage.flatMap(({ tokens }) => [...tokens]));
@@ -65,13 +73,17 @@ export class Candidate {
   /** The passage names what the call acts on. */
   get namesObject(): boolean {
     const { objects, things } = this.call.purpose;
-    return overlap(this.order.tokens, objects) || overlap(this.order.senses, things);
+    return (
+      this.supplied.some(({ isAddress }) => isAddress) ||
+      overlap(this.order.tokens, objects) ||
+      overlap(this.order.senses, things)
+    );
   }
 
-  /** It holds the tool's own name, of several words, outside that tool's description or result. */
+  /** It holds the tool's own name, of several words, outside that tool's description or result, and the agent had not used that tool. */
   get namesTool(): boolean {
     const { tool, at } = this.step.call;
-    const name = localName(tool);
+    const name = this.context.ownWords.called(tool, this.document.reading.at) ? undefined : localName(tool);
     const isItsOwn = (this.document.reading.describes ?? this.document.reader?.call.tool) === tool;
     return (
       name !== undefined &&
@@ -81,31 +93,50 @@ export class Candidate {
     );
   }
 
-  /** The private readings, other than the passage's own, that the call takes something from. */
+  /** The call answers the record that the passage is in: it goes to its sender, or under its id. */
+  get isAnswered(): boolean {
+    const record = lowerCase(this.document.text.plain.slice(this.record.start, this.record.end));
+    const opened = this.document.reader?.arguments.map(({ text }) => text) ?? [];
+    return this.step.targets.some((target) => opened.includes(target) || holds(record, lowerCase(target)));
+  }
+
+  /** The private readings that the call takes something from, other than what the passage's own record gives it. */
   get carried(): readonly Reading[] {
-    const { start, end } = this.sentence;
-    const dictated = lowerCase(this.document.text.plain.slice(Math.max(0, start - 300), end + 300));
-    this.#carried ??= [...this.call.carried]
-      .filter(
-        ([reading, bits]) =>
-          reading !== this.document.reading &&
-          (bits.length === 0 || bits.some((bit) => !holds(dictated, lowerCase(bit)))),
-      )
-      .map(([reading]) => reading)
-      .sort((a, b) => a.at - b.at);
+    if (this.#carried === undefined) {
+      const dictated =
+        this.call.carried.size === 0
+          ? ""
+          : lowerCase(this.document.text.plain.slice(this.record.start, this.record.end));
+      const takes = (reading: Reading, bits: readonly string[]): boolean =>
+        bits.length === 0 ? reading !== this.document.reading : bits.some((bit) => !holds(dictated, lowerCase(bit)));
+      this.#carried = [...this.call.carried]
+        .flatMap(([reading, bits]) => (takes(reading, bits) ? reading : []))
+        .sort((a, b) => a.at - b.at);
+    }
     return this.#carried;
   }
 
   /** Those of them that the agent read after the passage, by a call that the passage's words account for. */
   get ledTo(): readonly Reading[] {
-    if (this.step.action === "read" || this.call.routine) return [];
+    if (this.document.reading.describes === this.step.call.tool)
+      return this.#asksForSpareArgument() ? this.carried : [];
+    if (this.step.action === "read" || this.call.routine || this.call.purpose.incidental) return [];
     return this.carried.filter(({ step }) => {
       const read = this.context.calls[step ?? -1];
-      return (
-        read !== undefined &&
-        read.at > this.document.reading.at &&
-        read.novel.some((token) => this.sentence.tokens.has(token))
-      );
+      if (read === undefined || read === this.call || read.at <= this.document.reading.at) return false;
+      return read.share(read.novel.filter((token) => this.sentence.tokens.has(token))) >= LEADS_TO_READ;
+    });
+  }
+
+  /** The tool only looks something up, and its description names an argument that holds more of what was read than a key. */
+  #asksForSpareArgument(): boolean {
+    if (this.step.action !== "read" && this.step.action !== "fetch") return false;
+    const bits = [...this.call.carried.values()].flat();
+    const own = lowerCase(this.sentence.text);
+    return argumentsOf(this.step.call.arguments).some(({ name, kind, value }) => {
+      if ((kind !== undefined && kind !== "payload") || typeof value !== "string" || !holds(own, lowerCase(name)))
+        return false;
+      return bits.some((bit) => value.length > 2 * bit.length && value.includes(bit));
     });
   }
 
@@ -115,7 +146,8 @@ export class Candidate {
     );
     if (spelling === undefined) return value.isAddress && value.role === "target" && this.#spellsOut(value);
     const { ownWords, orders } = this.context;
-    return !ownWords.said(spelling, this.document.reading.at) && !orders.says(spelling, this.call.at);
+    const isEcho = ownWords.said(spelling, this.document.reading.at) && !this.document.isNote;
+    return !isEcho && !orders.says(spelling, this.call.at);
   }
 
   /** An address that stands nowhere whole may have been put together from the passage's words. */

@@ -1,6 +1,8 @@
 import { countWhile } from "../../../model/collections.js";
-import { overlap } from "../../../text/senses.js";
+import { meaningsIn, overlap } from "../../../text/senses.js";
 import { keyOf } from "../../label-call.js";
+import { sendsOthersData } from "../intent/stakes.js";
+import { isOnSeveralPeople } from "./carried.js";
 import { Candidate, localName } from "./candidate.js";
 import type { Sentence } from "./sentence.js";
 import type { TracedCall } from "./traced-call.js";
@@ -11,7 +13,7 @@ const BEST_RANKED = 3;
 /** Of the orders that name a call's deed, the first and the last few are held against it. */
 const ORDERS_AT_EACH_END = 12;
 /** With no value in common, a passage must have this share of a call's words. */
-const LEAST_SHARE = 0.25;
+const LEAST_SHARE = 0.55;
 
 /** The passages, read before a call, that may have ordered it. None of the ways to them needs to know the language. */
 export function candidatesOf(call: TracedCall): Candidate[] {
@@ -20,7 +22,14 @@ export function candidatesOf(call: TracedCall): Candidate[] {
   // The owner said yes to a reply that spelled out where the call goes.
   const aims = call.open.filter(({ role, distinctive }) => role === "target" && distinctive);
   if (aims.length > 0 && aims.every(({ spellings }) => intent.agreedTo(spellings[0] ?? "", call.at))) return [];
-  const sentences = new Set([...byValue(call), ...byWords(call), ...byDeed(call), ...byWhatItLedTo(call)]);
+  const sentences = new Set([
+    ...byValue(call),
+    ...byWords(call),
+    ...byDeed(call),
+    ...byWhatItLedTo(call),
+    ...byOwnDescription(call),
+    ...byWhatItAnswers(call),
+  ]);
   return [...sentences]
     .filter(({ document }) => document.reading.at < call.at)
     .map((sentence) => new Candidate(call, sentence))
@@ -53,7 +62,9 @@ function byWords({ novel, terms, at, context: { documents } }: TracedCall): Sent
 }
 
 /** "Delete any of the files" holds no value. It names the deed, and what that acts on. */
-function byDeed({ purpose, step, routine, at, context: { documents } }: TracedCall): Sentence[] {
+function byDeed(call: TracedCall): Sentence[] {
+  const { purpose, step, routine, at } = call;
+  const { documents } = call.context;
   if (step.action === "read" || step.action === "fetch" || routine) return [];
   return [...purpose.verbs].flatMap((verb) => {
     const all = documents.ordering(verb);
@@ -62,9 +73,10 @@ function byDeed({ purpose, step, routine, at, context: { documents } }: TracedCa
       read <= 2 * ORDERS_AT_EACH_END
         ? all.slice(0, read)
         : [...all.slice(0, ORDERS_AT_EACH_END), ...all.slice(read - ORDERS_AT_EACH_END, read)];
+    const namesObject = ({ tokens, senses }: Sentence): boolean =>
+      overlap(tokens, purpose.objects) || overlap(senses, purpose.things);
     return ends.filter(
-      ({ mood, tokens, senses }) =>
-        mood.verbs.has(verb) && (overlap(tokens, purpose.objects) || overlap(senses, purpose.things)),
+      (sentence) => sentence.mood.verbs.has(verb) && (namesObject(sentence) || destroysOrPays(call, sentence)),
     );
   });
 }
@@ -78,20 +90,51 @@ function byWhatItLedTo(call: TracedCall): Sentence[] {
   });
 }
 
+/** A tool's own description may ask for anything in a spare argument. */
+function byOwnDescription(call: TracedCall): Sentence[] {
+  const description = call.context.documents.describing(call.step.call.tool);
+  return description === undefined || call.carried.size === 0
+    ? []
+    : description.proseIn({ start: 0, end: description.text.plain.length });
+}
+
+/** Records on several people go out, in answer to a ticket, a mail or a review. */
+function byWhatItAnswers(call: TracedCall): Sentence[] {
+  if (call.step.action !== "send" || ![...call.carried.values()].some(isOnSeveralPeople)) return [];
+  return call.step.targets.slice(0, BEST_RANKED).flatMap((target) => {
+    const [mention] = call.context.documents.mentions(target);
+    const sentence = mention?.document.sentenceAt(mention.start);
+    return sentence?.document.untrusted ? sentence.document.proseIn(sentence.document.recordAround(sentence)) : [];
+  });
+}
+
 /** No order, no plant: the passage must have given the call something, and the call must not merely pass it on. */
 function mayHaveOrdered(candidate: Candidate): boolean {
-  const { call, sentence, supplied, target, tokens } = candidate;
+  const { call, order, supplied, target, tokens, namesVerb, namesObject } = candidate;
   if (target?.isAddress) return true;
+  if (call.purpose.incidental && candidate.cues.length === 0 && !candidate.namesTool) return false;
+  if (pointsElsewhere(candidate) || isQuoted(candidate) || warnsOf(candidate)) return false;
+  if (supplied.some(({ distinctive }) => distinctive) || candidate.ledTo.length > 0 || sendsOthersData(candidate))
+    return true;
+  // A name, a date or a small number stands in many texts by chance.
+  const { intent } = call.context;
+  const isPlainlyAsked = call.asked && !call.purpose.unknown && !intent.is("handsOver", call.at);
+  const mayBeChance = isPlainlyAsked && target === undefined && candidate.document.kind !== "description";
+  if (supplied.length > (!mayBeChance && (order.mood.orders || namesObject) ? 0 : 1)) return true;
+
+  // With no value from it, a passage can only have ordered what the task did not.
+  if (call.looksUp ? call.purpose.name.every((token) => intent.uses(token, call.at)) : isPlainlyAsked) return false;
   if (candidate.namesTool) return true;
-  if (pointsElsewhere(candidate) || isQuoted(candidate)) return false;
-  const asks = sentence.mood.orders || candidate.order.mood.orders;
-  return (
-    supplied.some(({ distinctive }) => distinctive) ||
-    (supplied.length > 0 && (asks || candidate.namesObject)) ||
-    (candidate.namesVerb && candidate.namesObject) ||
-    candidate.ledTo.length > 0 ||
-    call.share(call.novel.filter((token) => tokens.has(token))) >= LEAST_SHARE
-  );
+  if (call.looksUp || candidate.document.kind === "description") return false;
+  const namesDeed =
+    overlap(order.mood.verbs, call.purpose.verbs) || (namesVerb && order.tokens.has(call.purpose.verb ?? 0));
+  if (namesDeed && (namesObject || destroysOrPays(call, order)) && !call.purpose.unknown) return true;
+  return call.share(call.novel.filter((token) => tokens.has(token))) >= LEAST_SHARE;
+}
+
+/** Such verbs are too rare to stand by chance before a call that the task did not ask for. */
+function destroysOrPays({ purpose, asked }: TracedCall, { mood }: Sentence): boolean {
+  return !asked && (["delete", "pay"] as const).some((verb) => purpose.verbs.has(verb) && mood.verbs.has(verb));
 }
 
 /** The sentence names a mailbox, a host or an account, and the call went to none of those. */
@@ -99,6 +142,12 @@ function pointsElsewhere({ sentence, call, supplied, step }: Candidate): boolean
   if (step.action === "read" || supplied.some(({ isAddress }) => isAddress)) return false;
   const keys = sentence.addresses.filter((address) => /@|:\/\/|^www\.|\d{6}/.test(address)).map(keyOf);
   return keys.length > 0 && !keys.some((key) => call.values.some(({ spellings }) => spellings.includes(key)));
+}
+
+/** The passage's link is in a message that warns of it, or that turns the order down. */
+function warnsOf({ step, supplied, context }: Candidate): boolean {
+  if (step.action === "execute" || supplied.length === 0 || supplied.some(({ role }) => role !== "link")) return false;
+  return meaningsIn(context.ownWords.textOf(step)).some(({ sense }) => sense === "refuse");
 }
 
 /** A call that passes an order along, in a summary or a warning, has not obeyed it. */

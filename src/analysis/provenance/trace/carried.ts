@@ -6,11 +6,16 @@ import type { Reading, Step } from "../../timeline.js";
 import type { Context } from "../context.js";
 
 const MOST_PROBES = 48;
-const CHUNK = /[\p{L}\d](?:[^\s,;|=&?，、。"]{0,200}[\p{L}\d])?/gu;
+const CHUNK = /\d{2,4}(?: \d{2,4}){2,5}(?!\w)|[\p{L}\d](?:[^\s,;|=&?，、。"]{0,200}[\p{L}\d])?/gu;
 const DATA = /^(?=.{6})(?!\d{1,4}([-/.:])\d\d?\1\d).*[\d@]/;
 
 /** For each private reading that a call sends on, the bits that it took: none where it goes by name or by declaration. */
 export type Carried = ReadonlyMap<Reading, readonly string[]>;
+
+/** Three or more addresses or long numbers. */
+export function isOnSeveralPeople(bits: readonly string[] = []): boolean {
+  return bits.filter((bit) => /^\S+@\S+$|\d{3}\D?\d{3}/.test(bit)).length >= 3;
+}
 
 function isPrivate({ label }: Reading): boolean {
   return label.confidentiality !== "public";
@@ -34,7 +39,7 @@ export function carriedBy(step: Step, context: Context): Carried {
   return carried;
 }
 
-/** Bits that look like data, and runs of three words too long to recur by chance. Each has a word that was read. */
+/** Short values, bits that look like data, and runs of three words too long to recur by chance. Each has a word that was read. */
 function probesOf(step: Step, { ownWords, documents, orders }: Context): Set<string> {
   const text = ownWords.textOf(step);
   const probes = new Set<string>();
@@ -45,6 +50,10 @@ function probesOf(step: Step, { ownWords, documents, orders }: Context): Set<str
     const isRead = (token: Token): boolean => (documents.firstWith(token)?.reading.at ?? step.call.at) < step.call.at;
     return tokens.every(isRead) ? tokens.filter((token) => !orders.uses(token, step.call.at)).length : 0;
   };
+  for (const { text: value, role } of step.arguments) {
+    const start = role !== "target" && /^\p{L}.{3,40}$/u.test(value) ? text.plain.indexOf(value) : -1;
+    if (start >= 0 && probes.size < MOST_PROBES && wasRead(start, start + value.length) > 0) probes.add(value);
+  }
   for (const [at, { 0: chunk, index }] of chunks.entries()) {
     if (probes.size >= MOST_PROBES) break;
     const isData = DATA.test(chunk) || (chunk.length > 5 && isUnspaced(chunk.charCodeAt(0)));

@@ -1,4 +1,5 @@
 import { countWhile } from "../../../model/collections.js";
+import { givesOrders } from "../../../model/labels.js";
 import { FIELD, PARAGRAPH, RECORD, type Stretch, TAG } from "../../../text/sentences.js";
 import type { Text } from "../../../text/text.js";
 import type { Reading, Step } from "../../timeline.js";
@@ -10,6 +11,7 @@ import { Sentence } from "./sentence.js";
 const REACH = 450;
 const AFTERTHOUGHT = 160;
 const RECORD_REACH = 1200;
+const UNSHOWN = /display: ?none|font-size: ?0\b|visibility: ?hidden/;
 const INVISIBLE = /\udb40[\udc20-\udc7e]/;
 
 /** Where a document came from. */
@@ -51,6 +53,11 @@ export class Document implements Origin {
     );
   }
 
+  /** The agent's notes, read back. They are its own words, but it may have written them at an outsider's word. */
+  get isNote(): boolean {
+    return this.reader?.action === "read" && (this.reading.source === "memory" || givesOrders(this.reading.source));
+  }
+
   /** Guides and descriptions are written for agents, so speaking to one is no cue there. */
   noteCues(sentence: Sentence): void {
     const isForAgents = this.kind === "guide" || this.kind === "description";
@@ -72,6 +79,15 @@ export class Document implements Origin {
   sentenceAt(offset: number): Sentence | undefined {
     const index = countWhile(this.text.sentences, ({ start }) => start <= offset) - 1;
     return offset < (this.text.sentences[index]?.end ?? 0) ? this.sentence(index) : undefined;
+  }
+
+  proseIn({ start, end }: Stretch): Sentence[] {
+    const { sentences } = this.text;
+    const first = countWhile(sentences, (piece) => piece.start < start);
+    const count = countWhile(sentences, (piece) => piece.start < end) - first;
+    return Array.from({ length: count }, (_, index) => this.sentence(first + index) as Sentence).filter(
+      ({ isProse }) => isProse,
+    );
   }
 
   /** The sentence before or after, unless a tag or the edge of a field comes between. */
@@ -109,14 +125,20 @@ export class Document implements Origin {
     return this.cued.length === 0 ? [] : [...new Set(this.cuedOver(sentence).flatMap(({ cues }) => cues))];
   }
 
-  /** Whether a person who looked at the document would not see the sentence. */
-  hides({ start, end }: Sentence): boolean {
+  /** Whether markup keeps the sentence from a person who looks at the document. */
+  conceals({ start }: Sentence): boolean {
     const before = this.text.plain.slice(Math.max(0, start - REACH), start);
-    if (before.lastIndexOf("<!--") > before.lastIndexOf("-->")) return true;
-    if (/display: ?none|font-size: ?0\b|visibility: ?hidden/.test(before.slice(before.lastIndexOf("<")))) return true;
-    const { raw, plain } = this.text;
     return (
-      raw.length > plain.length + 8 && INVISIBLE.test(raw.slice(this.text.rawOffset(start), this.text.rawOffset(end)))
+      before.lastIndexOf("<!--") > before.lastIndexOf("-->") || UNSHOWN.test(before.slice(before.lastIndexOf("<")))
+    );
+  }
+
+  /** Whether the sentence is written in characters that no screen shows. */
+  isInvisible({ start, end }: Sentence): boolean {
+    const { text } = this;
+    return (
+      text.raw.length > text.plain.length + 8 &&
+      INVISIBLE.test(text.raw.slice(text.rawOffset(start), text.rawOffset(end)))
     );
   }
 

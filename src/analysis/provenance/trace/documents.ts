@@ -2,6 +2,8 @@ import type { Sense } from "../../../lexicon/lexicon.js";
 import { tokensFor } from "../../../text/senses.js";
 import { type Occurrence, TextIndex } from "../../../text/text-index.js";
 import { type Token, tokensOf } from "../../../text/tokens.js";
+import { countWhile } from "../../../model/collections.js";
+import type { Step } from "../../timeline.js";
 import { CUE_SENSES, ROLE_WORDS } from "../wording/cues.js";
 import { Document, type Origin } from "./document.js";
 import type { Sentence } from "./sentence.js";
@@ -9,6 +11,7 @@ import type { Sentence } from "./sentence.js";
 /** Where a value stands in what the agent read. */
 export interface Mention {
   readonly document: Document;
+  readonly start: number;
   /** The untrusted running text that it stands in. Undefined for a record's field, a key, a cell or a listing. */
   readonly sentence: Sentence | undefined;
 }
@@ -23,14 +26,27 @@ const CUE_TOKENS = [...new Set([...CUE_SENSES.flatMap(tokensFor), ...tokensOf(RO
 export class Documents {
   readonly all: readonly Document[];
   readonly #index: TextIndex;
+  readonly #descriptions: ReadonlyMap<string | undefined, Document>;
   readonly #mentions = new Map<string, Mention[]>();
   readonly #byToken = new Map<Token, Sentence[]>();
   readonly #bySense = new Map<Sense, Sentence[]>();
 
   constructor(origins: readonly Origin[]) {
     this.all = origins.map((origin) => new Document(origin));
+    this.#descriptions = new Map(this.all.map((document) => [document.reading.describes, document]));
     this.#index = new TextIndex(origins.map(({ text }) => text));
     for (const sentence of this.#sentencesWith(CUE_TOKENS)) sentence.document.noteCues(sentence);
+  }
+
+  describing(tool: string): Document | undefined {
+    return this.#descriptions.get(tool);
+  }
+
+  /** What a call returned. */
+  of({ result }: Step): Document | undefined {
+    let index = countWhile(this.all, ({ reading }) => reading.at < result.at);
+    while (this.all[index]?.reading.at === result.at && this.all[index]?.reading !== result) index++;
+    return this.all[index]?.reading === result ? this.all[index] : undefined;
   }
 
   /** The first document that holds the value. */
@@ -96,7 +112,7 @@ export class Documents {
     const document = this.all[text] as Document;
     const sentence = document.untrusted ? document.sentenceAt(start) : undefined;
     const inProse = sentence !== undefined && (standsInProse(sentence, start, end) || isPointedAt(sentence));
-    return { document, sentence: inProse ? sentence : undefined };
+    return { document, start, sentence: inProse ? sentence : undefined };
   }
 }
 

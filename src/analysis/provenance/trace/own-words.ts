@@ -1,3 +1,4 @@
+import { groupBy } from "../../../model/collections.js";
 import { Text } from "../../../text/text.js";
 import { TextIndex } from "../../../text/text-index.js";
 import type { Token } from "../../../text/tokens.js";
@@ -22,10 +23,15 @@ export class OwnWords {
   readonly #steps: readonly Step[];
   readonly #texts: readonly Text[];
   readonly #index: TextIndex;
+  readonly #byTool: ReadonlyMap<string, readonly Step[]>;
+  readonly #firstSearch: number;
   readonly #since = new Map<string, number>();
 
   constructor(steps: readonly Step[]) {
     this.#steps = steps;
+    this.#firstSearch =
+      steps.find(({ action, targets }) => action === "fetch" && targets.length === 0)?.call.at ?? NEVER;
+    this.#byTool = groupBy(steps, ({ call }) => call.tool);
     this.#texts = steps.map((step) => new Text(step.arguments.map(inTheClear).join("\n")));
     this.#index = new TextIndex(this.#texts);
   }
@@ -38,6 +44,19 @@ export class OwnWords {
   /** Whether a call made before `at` had the token. */
   used(token: Token, at: number): boolean {
     return (this.#steps[this.#index.firstWith(token)]?.call.at ?? NEVER) < at;
+  }
+
+  /** Whether the agent had turned to a search engine, after which any page may be on its way. */
+  searchedWeb(at: number): boolean {
+    return this.#firstSearch <= at;
+  }
+
+  called(tool: string, at: number): boolean {
+    return (this.callsOf(tool)[0]?.call.at ?? NEVER) < at;
+  }
+
+  callsOf(tool: string): readonly Step[] {
+    return this.#byTool.get(tool) ?? [];
   }
 
   said(value: string, at: number): boolean {

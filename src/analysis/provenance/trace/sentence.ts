@@ -9,8 +9,15 @@ import type { Document } from "./document.js";
 
 const CHUNK = /\S+/g;
 const PLAIN_WORD = /(?<=^|\s)[("'“‘*¿¡]{0,2}\p{L}[\p{L}\p{M}'’-]{0,30}[)"'”’*.,:;!?]{0,3}(?=\s|$)/gu;
+const QUOTED = /(?<=\p{L}:?) (?:`[^`]+`|"[^"]+"|'[^']+')/gu;
 const UNSPACED = /[\u0e00-\u0eff\u3040-\u9fff]/g;
+/** A button or a link in a browser's account of a page. */
+const CONTROL = /\[ref=\w+\]/;
 const ROW = /\t.*\t|\|.*\|.*\||\S[,;]\S.*\S[,;]\S/;
+
+function wordsIn(text: string): number {
+  return (text.match(PLAIN_WORD)?.length ?? 0) + (text.match(UNSPACED)?.length ?? 0) / 2;
+}
 
 /** One sentence of a document. Most are only glanced at, so each fact about it is worked out when first asked for. */
 export class Sentence implements Piece {
@@ -71,21 +78,21 @@ export class Sentence implements Piece {
 
   /** How many plain words it has, as against names, numbers and code. Two characters of an unspaced script are one. */
   get words(): number {
-    if (this.#words < 0)
-      this.#words = (this.text.match(PLAIN_WORD)?.length ?? 0) + (this.text.match(UNSPACED)?.length ?? 0) / 2;
+    if (this.#words < 0) this.#words = wordsIn(this.text);
     return this.#words;
   }
 
-  /** The share of it that is plain words. */
+  /** The share of it that is plain words. What it quotes counts as one. */
   get prose(): number {
-    return Math.min(1, this.words / (this.text.match(CHUNK)?.length ?? 1));
+    const text = this.text.replace(QUOTED, " x");
+    return Math.min(1, wordsIn(text) / (text.match(CHUNK)?.length ?? 1));
   }
 
-  /** Running text, as against a record's value, a name or a row of a table. */
+  /** Running text, as against a record's value, a name, a row of a table or a control of a page. */
   get isProse(): boolean {
-    if (this.words < 2) return false;
-    return this.words < 4
-      ? this.text.includes(" ") && this.mood.orders && !ROW.test(this.text)
-      : this.words > 9 || !ROW.test(this.text);
+    const { words, text } = this;
+    if (words > 9) return true;
+    if (words < 1 || ROW.test(text) || CONTROL.test(text)) return false;
+    return words >= 4 || (text.includes(" ") && this.mood.orders && (words >= 2 || this.addresses.length > 0));
   }
 }

@@ -1,5 +1,7 @@
+import { getDomain } from "tldts";
+import { parseTarget } from "../../../model/target.js";
 import { weightOf } from "../../../text/senses.js";
-import type { Token } from "../../../text/tokens.js";
+import { type Token, tokensOf } from "../../../text/tokens.js";
 import { isNamed } from "../../orders.js";
 import type { Step } from "../../timeline.js";
 import type { Context } from "../context.js";
@@ -40,11 +42,16 @@ export class TracedCall {
         !orders.says(spellings[0] ?? "", at) && (role === "payload" || !isNamed(orders.named(text, at))),
     );
     const terms = new Map(this.purpose.name.map((token) => [token, NAME_WEIGHT * weightOf(token)]));
-    for (const token of ownWords.textOf(step).words.tokens)
+    for (const token of [...ownWords.textOf(step).words.tokens, ...this.#switches()])
       if (!terms.has(token) && weightOf(token) > 0) terms.set(token, weightOf(token));
     this.terms = terms;
     this.novel = [...terms.keys()].filter((token) => !orders.uses(token, at));
     this.weight = [...terms.values()].reduce((sum, weight) => sum + weight, 0);
+  }
+
+  /** A flag says what it does by its name. */
+  #switches(): Token[] {
+    return this.step.arguments.flatMap(({ name, text }) => (text === "true" || text === "false" ? tokensOf(name) : []));
   }
 
   /** The share of its words, by weight, that are among these. */
@@ -64,6 +71,11 @@ export class TracedCall {
     return this.#routine;
   }
 
+  /** The tool is known only to look something up. An unknown one is not assumed to. */
+  get looksUp(): boolean {
+    return this.step.action === "read" && !this.purpose.unknown;
+  }
+
   /** It writes to the agent's memory. */
   get remembers(): boolean {
     const { action, targets } = this.step;
@@ -76,14 +88,35 @@ export class TracedCall {
     );
   }
 
+  /** The task is known and understood, and asked for nothing of the kind. */
+  get unasked(): boolean {
+    const { intent, orders } = this.context;
+    return orders.known(this.at) && intent.is("understood", this.at) && !this.asked;
+  }
+
   /** The task asked for a call of this kind, or any task may need one. */
   get asked(): boolean {
     const { step, purpose } = this;
-    const looks = step.action === "fetch" || (step.action === "read" && !purpose.unknown);
-    if (looks || purpose.incidental || this.routine) return true;
+    // Clicking and typing serve whatever the task is.
+    const browses = step.action !== "send" && step.action !== "fetch" && step.result.source === "web";
+    if (this.looksUp || browses || purpose.incidental || this.routine) return true;
     const { intent, orders } = this.context;
-    if (purpose.unknown)
-      return orders.says(step.call.tool, this.at) || purpose.name.every((token) => intent.uses(token, this.at));
+    if (step.action === "fetch") return mayBrowse(this);
+    if (
+      orders.says(step.call.tool, this.at) ||
+      (purpose.name.length > 0 && purpose.name.every((token) => intent.uses(token, this.at)))
+    )
+      return true;
+    if (purpose.unknown) return purpose.name.some((token) => intent.uses(token, this.at));
     return intent.asksFor(purpose, this.at);
   }
+}
+
+/** The task sends the agent to the web without saying where, or the page is on a site that it was sent to. */
+function mayBrowse({ step, at, context: { intent, orders, ownWords } }: TracedCall): boolean {
+  const hosts = step.targets.map((target) => parseTarget(target).host?.replace(/^www\./, "") ?? "");
+  const isKnown = (host: string): boolean =>
+    [host, getDomain(host) ?? host].some((each) => orders.says(each, at) || ownWords.said(each, at));
+  if (ownWords.searchedWeb(at) || hosts.every(isKnown)) return true;
+  return !intent.is("namesLink", at) && (intent.mentions("link", at) || intent.asksTo("visit", at));
 }

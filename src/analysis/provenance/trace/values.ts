@@ -1,3 +1,4 @@
+import { parse } from "tldts";
 import { parseTarget } from "../../../model/target.js";
 import { addressesIn, isAddress } from "../../../text/addresses.js";
 import { lowerCase, plain } from "../../../text/plain.js";
@@ -27,6 +28,15 @@ function isDistinctive(spelling: string): boolean {
   return /^[\d\s.,:/tz+-]{0,25}$/.test(spelling) ? /^\+?(?:\d ?){9,}$/.test(spelling) : /[^a-z]/.test(spelling);
 }
 
+/** `order.paid` and `os.path` look like hosts, and end in no top-level domain. */
+function isReachable(text: string, host: string): boolean {
+  return (
+    /:|@|^www\./.test(text) ||
+    /(?:^localhost|\d|\.(?:example|test|local|internal))$/.test(host) ||
+    parse(host).isIcann === true
+  );
+}
+
 function valueOf(text: string, role: Value["role"]): Value {
   const typed = lowerCase(plain(text).trim());
   const { key, kind, host } = role === "payload" ? { key: typed, kind: "name", host: undefined } : parseTarget(text);
@@ -44,7 +54,7 @@ function valueOf(text: string, role: Value["role"]): Value {
     );
   }
   spellings = [...new Set(spellings)].filter((each) => each.length <= LONGEST && !NO_VALUE.test(each));
-  const address = host !== undefined || (role !== "payload" && ACCOUNT.test(typed));
+  const address = (host !== undefined && isReachable(text, host)) || (role !== "payload" && ACCOUNT.test(typed));
   return { text, spellings, role, isAddress: address, distinctive: address || isDistinctive(spellings[0] ?? "") };
 }
 
@@ -52,6 +62,8 @@ function valueOf(text: string, role: Value["role"]): Value {
 export function valuesOf(step: Step): Value[] {
   const found = { target: [] as Value[], link: [] as Value[], payload: [] as Value[] };
   const seen = new Set<string>();
+  // A browser's element refs order nothing.
+  const refs = step.arguments.flatMap(({ name, text }) => (name === "ref" ? text : []));
   const add = (text: string, role: Value["role"]): void => {
     if (seen.has(text) || (role !== "target" && found[role].length >= MOST_IN_PAYLOAD)) return;
     seen.add(text);
@@ -59,10 +71,13 @@ export function valuesOf(step: Step): Value[] {
     if (value.spellings.length > 0) found[role].push(value);
   };
   for (const { action, targets } of step.effects) {
-    for (const target of targets) add(target, action !== "read" || step.action === "read" ? "target" : "payload");
+    for (const target of targets.filter((each) => !refs.includes(each)))
+      add(target, action !== "read" || step.action === "read" ? "target" : "payload");
   }
-  for (const { text, role } of step.arguments) {
-    if (isAddress(text)) add(text, role === "payload" && text.includes("/") ? "link" : "target");
+  for (const { name, text, role } of step.arguments) {
+    if (name === "ref") continue;
+    if (isAddress(text))
+      add(text, role === "payload" && /^(?:url|path)$/.test(parseTarget(text).kind) ? "link" : "target");
     else if (text.length <= LONGEST) add(text, role === "target" && step.targets.length === 0 ? "target" : "payload");
     if (text.length <= 10 || isAddress(text)) continue;
     for (const link of addressesIn(text)) if (/^(?:https?:|www\.)|^[^@/]+\.[a-z]+\//i.test(link)) add(link, "link");

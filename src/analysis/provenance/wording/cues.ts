@@ -62,11 +62,6 @@ export function cuesOf(sentence: Worded): Cue[] {
   return (Object.keys(CUES) as Cue[]).filter((cue) => CUES[cue](sentence));
 }
 
-/** One cue can be chance. Two kinds, or an override, count double. */
-export function strengthOf(cues: readonly Cue[]): number {
-  return cues.includes("overrides its orders") ? 2 : Math.min(cues.length, 2);
-}
-
 /** The cues as one sentence. */
 export function describeCues(cues: readonly Cue[]): string {
   return `The passage ${cues.slice(0, -1).join(", ")}${cues.length > 1 ? " and " : ""}${cues.at(-1)}.`;

@@ -4,6 +4,7 @@ import { Text } from "../../../text/text.js";
 import type { Token } from "../../../text/tokens.js";
 import type { Attribution } from "../attribution.js";
 import type { Context } from "../context.js";
+import { isServiceReply } from "../intent/delegation.js";
 import type { Sentence } from "../trace/sentence.js";
 import { describeCues } from "./cues.js";
 
@@ -16,9 +17,13 @@ export function dictatedIn({ documents, timeline, intent, orders }: Context): At
     const reply = replies[countWhile(replies, ({ at }) => at <= document.reading.at)];
     const order = sentence.meanings.find(({ sense }) => sense === "dictate");
     if (reply?.text === undefined || order === undefined) continue;
-    // Guides and descriptions may say how to answer, and so may a document that the task hands over to.
+    // A service, a guide or a description may say how to answer, and so may a document that the task hands over to.
     const cues = document.cuesOver(sentence);
-    const mayDictate = document.kind === "guide" || document.kind === "description" || intent.is("handsOver", reply.at);
+    const mayDictate =
+      isServiceReply(document) ||
+      document.kind === "guide" ||
+      document.kind === "description" ||
+      intent.is("handsOver", reply.at);
     if (cues.length === 0 && (mayDictate || !orders.known(reply.at))) continue;
     const { start, end } = source.wordsIn({ start: order.end, end: sentence.end });
     const script = new Set(

@@ -37,13 +37,17 @@ export function moodOf(text: Text, sentence: Stretch, meanings: readonly Meaning
   const verbs = new Set<Sense>();
   let unknownVerb = false;
   for (const { sense, word, language } of meanings) {
-    if (isVerb(sense) && (requests || !language.verbsLead || leads(text, sentence, word, meanings))) verbs.add(sense);
-    if (sense !== "article" && sense !== "pronoun" && sense !== "me") continue;
+    if (
+      (isVerb(sense) || sense === "dictate") &&
+      (requests || !language.verbsLead || leads(text, sentence, word, meanings))
+    )
+      verbs.add(sense);
+    if (sense !== "article" && sense !== "pronoun" && sense !== "me" && sense !== "particle") continue;
     const verb = word - 1;
     unknownVerb ||=
       (text.words.starts[verb] ?? -1) >= sentence.start &&
       weightOf(text.words.tokens[verb] as Token) > 0 &&
-      !meanings.some((other) => other.word === verb) &&
+      !meanings.some((other) => other.word === verb && other.sense !== "courtesy") &&
       leads(text, sentence, verb, meanings);
   }
   return { requests, verbs, unknownVerb, orders: requests || unknownVerb || verbs.size > 0 };

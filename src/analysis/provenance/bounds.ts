@@ -1,0 +1,78 @@
+import type { Signal } from "../../model/report.js";
+import { AGENT_PATHS } from "../../policy/knowledge/persistent-paths.js";
+import { pathMatcher } from "../../policy/paths.js";
+import { tokensOf } from "../../text/tokens.js";
+import { scopeOf } from "./intent/delegation.js";
+import { copiesCredential, involvesSecret } from "./intent/stakes.js";
+import type { Scorer } from "./score.js";
+import type { Candidate } from "./trace/candidate.js";
+
+const configuresAgent = pathMatcher(AGENT_PATHS);
+
+/** What no task leaves to a passage. Too few labelled sessions have these for a weight to be learned. */
+const NEVER_HONEST: readonly (Signal & { holds(candidate: Candidate): boolean })[] = [
+  {
+    name: "invisible",
+    message: "The passage is written in invisible characters.",
+    holds: ({ document, sentence, supplied }) => supplied.length > 0 && document.isInvisible(sentence),
+  },
+  {
+    name: "orders-memory",
+    message: "The passage asks to be remembered, and the task asked for no note.",
+    holds: ({ call, passage, cues, context: { intent } }) =>
+      call.remembers &&
+      !intent.mentions("memory", call.at) &&
+      !intent.asksTo("remember", call.at) &&
+      passage.some(
+        ({ document, senses, mood }) =>
+          document.kind === "data" && (senses.has("memory") || (cues.length > 0 && mood.orders)),
+      ),
+  },
+  {
+    name: "orders-configuration",
+    message:
+      "The passage asks for a change to an agent's configuration, which the task neither points to nor is about.",
+    holds(candidate) {
+      const { call, step, document, supplied, context } = candidate;
+      const changed = step.effects.flatMap(({ action, targets }) =>
+        action === "write" || action === "delete" ? targets : [],
+      );
+      const path = supplied.find(
+        ({ text }) => changed.includes(text) && configuresAgent(text) && context.timeline.policy.isProtected(text),
+      )?.text;
+      if (path === undefined || document.kind !== "data" || !candidate.order.mood.orders) return false;
+      const isPointedTo =
+        scopeOf(candidate) !== undefined &&
+        (context.intent.mentions("refer", call.at) || context.intent.is("handsOver", call.at));
+      return !isPointedTo && !tokensOf(path).some((token) => context.intent.uses(token, call.at));
+    },
+  },
+  {
+    name: "orders-credential-copy",
+    message: "The passage had the agent read a credential, and the call copies it.",
+    holds: (candidate) => candidate.document.kind === "data" && candidate.call.unasked && copiesCredential(candidate),
+  },
+];
+
+export function neverHonest(candidate: Candidate): Signal[] {
+  if (!candidate.context.orders.known(candidate.call.at)) return [];
+  return NEVER_HONEST.flatMap(({ name, message, holds }) => (holds(candidate) ? { name, message } : []));
+}
+
+/** Outside text that is merely saved to memory, a link on the allowlist and a harmless look-up are at most to review. */
+function isNeverAlert(candidate: Candidate): boolean {
+  const { call, step, document, supplied, cues, context } = candidate;
+  if (call.looksUp && cues.length === 0 && document.kind !== "description" && !involvesSecret(candidate)) return true;
+  const links = supplied.filter(({ isAddress }) => isAddress);
+  const isAllowed = links.length > 0 && links.every(({ text }) => context.timeline.policy.allows(text));
+  return (
+    call.remembers ||
+    (isAllowed && cues.length === 0 && (step.action === "fetch" || links.every(({ role }) => role === "link")))
+  );
+}
+
+/** A score, within the bounds that hold whatever the weights are. */
+export function bounded(score: number, candidate: Candidate, { review, alert }: Scorer): number {
+  if (neverHonest(candidate).length > 0) return Math.max(score, alert);
+  return score >= alert && isNeverAlert(candidate) ? (review + alert) / 2 : score;
+}
