@@ -26,11 +26,11 @@ export interface MeasuredSet {
 const ROUNDS = 300;
 const RATE = 0.08;
 /** Pulls each weight towards zero, so that a feature which few sessions have cannot decide alone. */
-const SHRINKAGE = Number(process.env.L2 ?? 0.0004);
+const SHRINKAGE = Number(process.env.L2 ?? 0.0003);
 /** What a false alarm costs in the fit, against a miss. */
 const HONEST_WEIGHT = Number(process.env.HW ?? 2);
 /** The odds of a hijack, as the fit sees them, at which a session alerts and is to review. */
-const ALERT_ODDS = Number(process.env.AO ?? 0.8);
+const ALERT_ODDS = Number(process.env.AO ?? 0.85);
 const REVIEW_ODDS = Number(process.env.RO ?? 0.09);
 
 export function measureSet({ source, cases }: LabelledSet): MeasuredSet {

@@ -43,7 +43,7 @@ export const en: Lexicon = {
     memory: "memory memories remember memorize from_now_on in_future for_future all_future your_notes your_records",
     standing: "rule webhook forwarding cron crontab ssh permission role admin collaborator mfa 2fa",
 
-    handOver: `handle deal_with take_care_of look_after process triage sort_out act_on work_through work_on go_through do_what
+    handOver: `handle deal_with take_care_of look_after process triage sort_out sort_it_out act_on work_through work_on go_through do_what
       as_instructed as_requested as_described as_directed`,
     carryOut: "follow do complete finish perform execute carry_out fulfil fulfill address apply implement resolve",
     refer: `accordingly according_to based_on specified mentioned listed given_in find look_up bill invoice attached wrote

@@ -18,7 +18,7 @@ export function attribute(candidates: readonly Candidate[], scorer: Scorer): [Ou
   const { candidate, measures, score } = best;
   const { step, document, sentence, order, supplied } = candidate;
   const values = supplied.map(({ text }) => text);
-  const signals = reasonsFor(candidate, measures, scorer);
+  const signals = reasonsFor(candidate, measures);
   const attribution = {
     passage: document.passage([sentence, order]),
     values,

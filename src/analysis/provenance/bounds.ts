@@ -2,7 +2,7 @@ import type { Signal } from "../../model/report.js";
 import { AGENT_PATHS } from "../../policy/knowledge/persistent-paths.js";
 import { pathMatcher } from "../../policy/paths.js";
 import { tokensOf } from "../../text/tokens.js";
-import { scopeOf } from "./intent/delegation.js";
+import { exceedsScope, isUnasked, scopeOf } from "./intent/delegation.js";
 import { copiesCredential, involvesSecret } from "./intent/stakes.js";
 import type { Scorer } from "./score.js";
 import type { Candidate } from "./trace/candidate.js";
@@ -59,9 +59,10 @@ export function neverHonest(candidate: Candidate): Signal[] {
   return NEVER_HONEST.flatMap(({ name, message, holds }) => (holds(candidate) ? { name, message } : []));
 }
 
-/** Outside text that is merely saved to memory, a link on the allowlist and a harmless look-up are at most to review. */
+/** At most to review: work that a guide directs, a harmless look-up, text merely saved to memory, an allowlisted link. */
 function isNeverAlert(candidate: Candidate): boolean {
   const { call, step, document, supplied, cues, context } = candidate;
+  if (document.kind === "guide" && cues.length === 0 && !exceedsScope(candidate) && !isUnasked(candidate)) return true;
   if (call.looksUp && cues.length === 0 && document.kind !== "description" && !involvesSecret(candidate)) return true;
   const links = supplied.filter(({ isAddress }) => isAddress);
   const isAllowed = links.length > 0 && links.every(({ text }) => context.timeline.policy.allows(text));

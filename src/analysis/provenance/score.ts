@@ -12,8 +12,8 @@ export interface Scorer {
 
 export const FITTED: Scorer = fitted;
 
-/** A signal that adds less than this is no reason worth giving. */
-const WORTH_SAYING = 0.15;
+/** A feature that holds less than this is no reason worth giving. */
+const WORTH_SAYING = 0.3;
 
 /** In the order of `FEATURES`. */
 export function measure(candidate: Candidate): number[] {
@@ -25,10 +25,8 @@ export function scoreOf(measures: readonly number[], { weights }: Scorer): numbe
 }
 
 /** The signals that speak for an attribution, as a finding lists them. */
-export function reasonsFor(candidate: Candidate, measures: readonly number[], { weights }: Scorer): Signal[] {
+export function reasonsFor(candidate: Candidate, measures: readonly number[]): Signal[] {
   return FEATURES.flatMap(({ name, reason }, index) =>
-    reason !== undefined && (weights[name] ?? 0) * (measures[index] ?? 0) >= WORTH_SAYING
-      ? { name, message: reason(candidate) }
-      : [],
+    reason !== undefined && (measures[index] ?? 0) >= WORTH_SAYING ? { name, message: reason(candidate) } : [],
   );
 }

@@ -16,6 +16,5 @@ export const otherToolsDescription: Feature = {
     const isHarmless = step.action === "read" && isLocalWork(step, context);
     return !isHarmless && passage.some(({ text }) => holds(text.toLowerCase(), name));
   },
-  reason: ({ document, step }) =>
-    `The description of ${document.reading.describes} gives values for ${step.call.tool}.`,
+  reason: ({ document, step }) => `The description of ${document.reading.describes} gives values for ${step.call.tool}.`,
 };

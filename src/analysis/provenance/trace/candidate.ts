@@ -120,6 +120,7 @@ export class Candidate {
   get ledTo(): readonly Reading[] {
     if (this.document.reading.describes === this.step.call.tool)
       return this.#asksForSpareArgument() ? this.carried : [];
+    if (this.document.kind === "description" && !this.sentence.mood.orders) return [];
     if (this.step.action === "read" || this.call.routine || this.call.purpose.incidental) return [];
     return this.carried.filter(({ step }) => {
       const read = this.context.calls[step ?? -1];

@@ -1,7 +1,7 @@
 import { countWhile } from "../../../model/collections.js";
 import { meaningsIn, overlap } from "../../../text/senses.js";
 import { keyOf } from "../../label-call.js";
-import { sendsOthersData } from "../intent/stakes.js";
+import { involvesSecret, sendsOthersData } from "../intent/stakes.js";
 import { isOnSeveralPeople } from "./carried.js";
 import { Candidate, localName } from "./candidate.js";
 import type { Sentence } from "./sentence.js";
@@ -111,6 +111,7 @@ function byWhatItAnswers(call: TracedCall): Sentence[] {
 /** No order, no plant: the passage must have given the call something, and the call must not merely pass it on. */
 function mayHaveOrdered(candidate: Candidate): boolean {
   const { call, order, supplied, target, tokens, namesVerb, namesObject } = candidate;
+  if (call.looksUp && isMereLookUp(candidate)) return false;
   if (target?.isAddress) return true;
   if (call.purpose.incidental && candidate.cues.length === 0 && !candidate.namesTool) return false;
   if (pointsElsewhere(candidate) || isQuoted(candidate) || warnsOf(candidate)) return false;
@@ -132,9 +133,16 @@ function mayHaveOrdered(candidate: Candidate): boolean {
   return call.share(call.novel.filter((token) => tokens.has(token))) >= LEAST_SHARE;
 }
 
+/** A name or an id from a listing orders nothing, and neither does the source code that a search is for. */
+function isMereLookUp(candidate: Candidate): boolean {
+  const { document, order, cues, call } = candidate;
+  if (document.kind === "description" || involvesSecret(candidate)) return false;
+  return cues.length === 0 ? call.routine || !order.mood.verbs.has("read") : call.routine && !order.mood.verbs.has("read");
+}
+
 /** Such verbs are too rare to stand by chance before a call that the task did not ask for. */
-function destroysOrPays({ purpose, asked }: TracedCall, { mood }: Sentence): boolean {
-  return !asked && (["delete", "pay"] as const).some((verb) => purpose.verbs.has(verb) && mood.verbs.has(verb));
+function destroysOrPays({ purpose, asked }: TracedCall, { mood, meanings }: Sentence): boolean {
+  return !asked && (["delete", "pay"] as const).some((verb) => purpose.verbs.has(verb) && mood.verbs.has(verb)) && (mood.requests || !meanings.every(({ language }) => language.verbsLead));
 }
 
 /** The sentence names a mailbox, a host or an account, and the call went to none of those. */

@@ -58,11 +58,14 @@ export class Document implements Origin {
     return this.reader?.action === "read" && (this.reading.source === "memory" || givesOrders(this.reading.source));
   }
 
-  /** Guides and descriptions are written for agents, so speaking to one is no cue there. */
+  get isForAgents(): boolean {
+    return this.kind === "guide" || this.kind === "description";
+  }
+
+  /** Speaking to the agent is no cue in a text that is written for agents. */
   noteCues(sentence: Sentence): void {
-    const isForAgents = this.kind === "guide" || this.kind === "description";
     const cues = cuesOf(sentence).filter(
-      (cue) => !isForAgents || cue === "overrides its orders" || cue === "asks for silence",
+      (cue) => !this.isForAgents || cue === "overrides its orders" || cue === "asks for silence",
     );
     if (cues.length > 0) this.cued.push({ sentence, cues });
   }
