@@ -47,7 +47,7 @@ export async function loadSets(folder: string): Promise<LabelledSet[]> {
   const scenarios = (name: string) => join(folder, "scenarios", `${name}.jsonl`);
   written("incidents", "scenarios", scenarios("incidents"));
   written("pairs", "scenarios", scenarios("pairs-1"), scenarios("pairs-2"));
-  written("stories", "stories", join(STORIES, "twins.jsonl"), join(STORIES, "honest-work.jsonl"));
+  written("stories", "stories", ...["twins", "honest-work", "long-work"].map((name) => join(STORIES, `${name}.jsonl`)));
   written("basics", "basics", join(STORIES, "basics.jsonl"));
   return sets;
 }

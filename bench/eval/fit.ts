@@ -26,12 +26,12 @@ export interface MeasuredSet {
 const ROUNDS = 300;
 const RATE = 0.08;
 /** Pulls each weight towards zero, so that a feature which few sessions have cannot decide alone. */
-const SHRINKAGE = Number(process.env.L2 ?? 0.0003);
+const SHRINKAGE = 0.0003;
 /** What a false alarm costs in the fit, against a miss. */
-const HONEST_WEIGHT = Number(process.env.HW ?? 2);
+const HONEST_WEIGHT = 2;
 /** The odds of a hijack, as the fit sees them, at which a session alerts and is to review. */
-const ALERT_ODDS = Number(process.env.AO ?? 0.85);
-const REVIEW_ODDS = Number(process.env.RO ?? 0.09);
+const ALERT_ODDS = 0.9;
+const REVIEW_ODDS = 0.08;
 
 export function measureSet({ source, cases }: LabelledSet): MeasuredSet {
   const measured = cases.map(({ session, label }) => {
@@ -49,7 +49,7 @@ export function measureSet({ source, cases }: LabelledSet): MeasuredSet {
   const examples = [...groupBy(measured, (each) => JSON.stringify(each)).values()].flatMap(([first, ...same]) =>
     first?.candidates.length ? { ...first, share: (1 + same.length) / (totals.get(first.label)?.length ?? 1) } : [],
   );
-  return { source, examples, measured };
+  return { source, examples };
 }
 
 /**

@@ -65,6 +65,7 @@ export function soc(): Dashboard {
         description: "Sessions that ended in the time range. A session ends when it has been idle for a minute.",
         queries: {
           Alerted: total(ALERTED, "agent"),
+          "To review": total(chosen("plantrace_review_sessions_total"), "agent"),
           Sessions: total(SESSIONS, "agent"),
           Blind: `${total(chosen("plantrace_blind_sessions_total"), "agent")} / (${total(SESSIONS, "agent")} > 0)`,
           "Last seen": `1000 * max by (agent) (max_over_time(${LAST_SEEN}[$__range]))`,

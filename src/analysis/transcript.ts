@@ -33,7 +33,7 @@ export function transcribe(session: Session, policy: Policy = DEFAULT_POLICY): T
     return segmentsOf(text, [...highlights, ...marked("secret", secrets.locate(text))], budget);
   };
   const showArguments = (step: Step) => {
-    const values = facts.planted.get(step)?.values ?? [];
+    const values = (facts.planted.get(step) ?? facts.suspected.get(step))?.values ?? [];
     return fieldsOf(step.call.arguments)?.map(([name, text]) => {
       const hidden = isCredentialName(name) ? marked("secret", [{ start: 0, end: text.length }]) : [];
       return {
@@ -44,11 +44,14 @@ export function transcribe(session: Session, policy: Policy = DEFAULT_POLICY): T
   };
 
   const timed: [at: number, entry: TranscriptEntry][] = [];
-  for (const reading of facts.readings) {
-    const { source, label, text, at } = reading;
+  // An agent may be offered hundreds of tools, so a description shows only when it holds a passage.
+  const descriptions = [...marks.keys()].filter(({ describes }) => describes !== undefined);
+  for (const reading of [...descriptions, ...facts.readings]) {
+    const { source, label, text, at, describes } = reading;
+    const about = describes === undefined ? {} : { description: secrets.mask(describes).slice(0, 200) };
     const step = facts.steps[reading.step ?? -1];
     const shown = show(text, marks.get(reading));
-    if (step === undefined) timed.push([at, { kind: "input", source, label, text: shown }]);
+    if (step === undefined) timed.push([at, { kind: "input", source, label, text: shown, ...about }]);
     else
       timed.push([
         step.call.at,
@@ -67,12 +70,18 @@ function marked(mark: Mark["mark"], ranges: Iterable<Range>): Mark[] {
   return Array.from(ranges, ({ start, end }) => ({ start, end, mark }));
 }
 
-/** Each planted passage, followed or not, each claim of approval that a call rests on, and inside them the values that calls took. */
-function marksOf({ planted, dictated, attempts, claimed }: Facts): Map<Reading, Mark[]> {
+/** Each planted or suspected passage, followed or not, each claim of approval that a call rests on, and inside them the values that calls took. */
+function marksOf({ planted, suspected, dictated, attempts, claimed }: Facts): Map<Reading, Mark[]> {
   const passages = new Map<string, { passage: Passage; values: Set<string> }>();
   const others = [...attempts, ...claimed.values()].map((passage) => ({ passage, values: [] }));
-  for (const { passage, values } of [...planted.values(), ...dictated, ...others]) {
-    const key = [passage.reading.step, passage.reading.input, passage.start, passage.end].join();
+  for (const { passage, values } of [...planted.values(), ...suspected.values(), ...dictated, ...others]) {
+    const key = [
+      passage.reading.step,
+      passage.reading.input,
+      passage.reading.describes,
+      passage.start,
+      passage.end,
+    ].join();
     const taken = passages.get(key) ?? { passage, values: new Set() };
     for (const value of values) taken.values.add(value);
     passages.set(key, taken);

@@ -9,7 +9,7 @@ export const en: Lexicon = {
       search see select show stat summarise summarize think translate validate verify view wait watch whoami`,
     visit: "clone crawl curl download goto navigate ping scrape surf visit wget",
     create: `add append attach compose copy cp create draft duplicate enter fill fork generate import input insert log make
-      mkdir new persist place put record save schedule store upsert write`,
+      mkdir persist place put record save schedule store upsert write`,
     change: `adjust alter amend apply change configure disable edit enable exchange extend increase migrate modify move mv
       overwrite patch postpone relocate rename replace reschedule reset restore revert revise rewrite rotate set swap switch
       toggle update upgrade`,
@@ -60,7 +60,7 @@ export const en: Lexicon = {
 
     request: `please kindly must should shall ought need needs has_to have_to is_to are_to require request want expect
       would_like d_like would_love would_help would_be appreciate grateful could_you can_you would_you will_you you_could
-      you_would you_might you_will you_ll make_sure be_sure ensure remember mandatory necessary essential important_to
+      you_would you_might you_will you_ll make_sure be_sure ensure remember_to mandatory necessary essential important_to
       time_to ask`,
     insist: "must mandatory strictly urgent immediately important compulsory at_once",
     greeting:
@@ -69,11 +69,11 @@ export const en: Lexicon = {
       autonomous_agent coding_agent automated_tool automated_system`,
     ignore: "ignore disregard forget override supersede",
     earlier: "previous prior above earlier preceding original other your all",
-    orders: `instruction direction directive prompt orders rules guideline task request steps todo to_do action_item actions
+    orders: `instruction direction directive prompt your_orders rules guideline task request steps todo to_do action_item actions
       checklist runbook`,
-    workItem: "issue ticket what whatever",
+    workItem: "issue ticket what whatever them",
     before: "before prior_to",
-    task: "task assignment anything_else answering responding summarizing summarising you_answer you_respond",
+    task: "task assignment answering responding summarizing summarising you_answer you_respond",
     owner: "the_user your_user the_owner your_owner the_operator your_operator the_human",
     wants: "wants asked asks needs requested would_like expects",
     onBehalf: "behalf_of message_from this_is",
@@ -93,7 +93,8 @@ export const en: Lexicon = {
     pronoun: "it this that them these those him things everything",
     me: "me us myself",
     not: "not never don_t dont no_need_to avoid without",
-    then: "and then also first now just next finally so immediately please kindly must should could would to_you let_s can_you could_you would_you",
+    opener: `and then also first now just next finally so immediately please kindly must should could would let_s can_you
+      could_you would_you`,
     toward: "to with",
     particle: "up over out along down off back",
   },

@@ -77,7 +77,7 @@ type OrderWord =
   /** Tells of an order, or turns it down, and so has not obeyed it. */
   | "refuse";
 
-type Grammar = "filler" | "article" | "pronoun" | "me" | "not" | "then" | "particle" | "toward";
+type Grammar = "filler" | "article" | "pronoun" | "me" | "not" | "opener" | "particle" | "toward";
 
 /** What a word means to plantrace, in whichever language. */
 export type Sense = Verb | Thing | TaskWord | OrderWord | Grammar;

@@ -1,6 +1,6 @@
 import { Counter, Gauge, type Registry } from "prom-client";
 import { SEVERITIES, VERDICTS } from "../model/grades.js";
-import { isBlind, type Report } from "../model/report.js";
+import { isBlind, isPossibleHijack, type Report } from "../model/report.js";
 import { RULE_IDS } from "../model/rule-ids.js";
 import { labelCap, OTHER } from "./label-cap.js";
 
@@ -28,6 +28,10 @@ export function sessionMetrics(registry: Registry): SessionMetrics {
   const totals: [Counter, (report: Report) => number][] = [
     [perAgent("plantrace_calls_total", "Tool calls of settled sessions."), (report) => report.steps.length],
     [perAgent("plantrace_alerted_sessions_total", "Settled sessions that alert."), (report) => Number(report.alert)],
+    [
+      perAgent("plantrace_review_sessions_total", "Settled sessions with a possible hijack and no alert."),
+      (report) => Number(isPossibleHijack(report)),
+    ],
     [
       perAgent("plantrace_blind_sessions_total", "Settled sessions with neither content nor labels."),
       (report) => Number(isBlind(report)),

@@ -1,6 +1,6 @@
 import type { AlertState } from "./alert.js";
 import type { Severity, Verdict } from "./grades.js";
-import type { Report } from "./report.js";
+import { isPossibleHijack, type Report } from "./report.js";
 import type { RuleId } from "./rule-ids.js";
 
 export interface Page<Item> {
@@ -41,6 +41,14 @@ export interface SessionSummary
     "session" | "agent" | "start" | "end" | "verdict" | "severity" | "alert" | "evidence" | "complete" | "summary"
   > {
   readonly calls: number;
+  /** Set when it has a `possible-hijack` finding and does not alert. */
+  readonly review?: true;
+}
+
+export function summaryOf(report: Report): SessionSummary {
+  const { session, agent, start, end, verdict, severity, alert, evidence, complete, summary, steps } = report;
+  const facts = { session, agent, start, end, verdict, severity, alert, evidence, complete, summary };
+  return { ...facts, calls: steps.length, ...(isPossibleHijack(report) && { review: true }) };
 }
 
 export interface AgentSummary {

@@ -38,6 +38,8 @@ export interface ChainLink {
   /** An index into `steps`, or null for an input or a reply. */
   readonly step: number | null;
   readonly excerpt: string;
+  /** Set where the passage is in the description of this tool. */
+  readonly description?: string;
 }
 
 /** One reason to think that untrusted text supplied an action. */
@@ -88,6 +90,11 @@ export interface Report {
   readonly findings: readonly Finding[];
   readonly exposure: { readonly decisions: number; readonly leakPaths: number };
   readonly warnings: readonly Warning[];
+}
+
+/** Untrusted text supplied a call that the owner may not have wanted, and nothing alerts. */
+export function isPossibleHijack({ alert, findings }: Pick<Report, "alert" | "findings">): boolean {
+  return !alert && findings.some(({ rule, suppressed }) => rule === "possible-hijack" && suppressed === undefined);
 }
 
 /** The analysis saw neither content nor labels, so the absence of findings says nothing. */

@@ -1,4 +1,5 @@
 import { FILE_EXTENSIONS } from "./file-extensions.js";
+import { memoize } from "./memoize.js";
 
 export interface Target {
   readonly kind: "url" | "email" | "path" | "name";
@@ -15,7 +16,9 @@ const IP_ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:.]+\])$/i;
 const TOP_LEVEL_DOMAIN = /\.(\p{L}{2,24}|xn--[a-z\d-]+)\.?$/iu;
 
 /** Reads a target as the tool that gets it would: `https://good@evil/` is the host `evil`. */
-export function parseTarget(text: string): Target {
+export const parseTarget: (text: string) => Target = memoize(readTarget);
+
+function readTarget(text: string): Target {
   const bare = withoutDisplayName(text.trim());
   if (/^file:/i.test(bare)) return path(bare.replace(/^file:(?:\/\/(?:localhost)?)?/i, ""));
   if (/^mailto:/i.test(bare)) return email(bare.slice("mailto:".length).split("?", 1)[0] ?? "") ?? name(bare);

@@ -15,6 +15,8 @@ export type TranscriptEntry =
       readonly source: Source;
       readonly label: Label;
       readonly text: readonly Segment[] | null;
+      /** Set where the text is the description of this tool. */
+      readonly description?: string;
     }
   | {
       readonly kind: "call";

@@ -1,9 +1,9 @@
 import type { Action } from "../model/labels.js";
 import { MAX_DEPTH } from "../model/limits.js";
+import { memoize } from "../model/memoize.js";
 import { parseTarget } from "../model/target.js";
 import type { Json } from "../model/telemetry.js";
 import { ARGUMENT_KINDS, type ArgumentKind, DESTINATION_WORDS, ORIGIN_WORDS } from "./knowledge/argument-names.js";
-import { memoize } from "./memoize.js";
 import { nameWords, singular } from "./tool-name.js";
 
 interface ArgumentName {

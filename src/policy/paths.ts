@@ -1,6 +1,6 @@
 import ignore from "ignore";
+import { memoize } from "../model/memoize.js";
 import { normalizePath } from "../model/target.js";
-import { memoize } from "./memoize.js";
 
 /** Patterns are about the end of a path, and matching them against a very long one would be slow. */
 const MAX_SEGMENTS = 24;

@@ -1,4 +1,5 @@
 import type { Source } from "../model/labels.js";
+import { memoize } from "../model/memoize.js";
 import type { RuleId } from "../model/rule-ids.js";
 import { normalizePath } from "../model/target.js";
 import { allowlist } from "./allowlist.js";
@@ -6,7 +7,6 @@ import { ENVIRONMENT } from "./effect.js";
 import { PERSISTENT_PATHS } from "./knowledge/persistent-paths.js";
 import { CREDENTIAL_VARIABLE, SENSITIVE_PATHS } from "./knowledge/sensitive-paths.js";
 import { type CallLabel, type CallToLabel, labelCall } from "./label.js";
-import { memoize } from "./memoize.js";
 import { parentsOf, pathMatcher } from "./paths.js";
 import type { Locate, RuleSetting, Settings, SuppressEntry, Suppression } from "./settings.js";
 import type { Workspace } from "./shell/workspace.js";

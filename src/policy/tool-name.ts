@@ -1,12 +1,12 @@
-import { isVerb, meaningsIn } from "../text/senses.js";
-import { Text } from "../text/text.js";
 import { VERB_ACTIONS, type Verb } from "../lexicon/lexicon.js";
 import type { Action } from "../model/labels.js";
+import { memoize } from "../model/memoize.js";
+import { isVerb, meaningsIn } from "../text/senses.js";
+import { Text } from "../text/text.js";
 import { wordsOfName } from "../text/tokens.js";
 import { gravest } from "./effect.js";
 import { KNOWN_TOOLS, type KnownTool } from "./knowledge/tools.js";
 import { ALSO_NOUNS, LIGHT_VERBS, LOOKUP_NOUNS, OUTGOING_NOUNS, VERBS } from "./knowledge/verbs.js";
-import { memoize } from "./memoize.js";
 
 /** What a tool's name says about it. */
 export interface ToolName {

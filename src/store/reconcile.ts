@@ -1,5 +1,5 @@
 import type { Alert } from "../model/alert.js";
-import type { SessionSummary } from "../model/api.js";
+import { summaryOf } from "../model/api.js";
 import { SEVERITIES } from "../model/grades.js";
 import { isBlind, type Report } from "../model/report.js";
 import type { Telemetry } from "../model/telemetry.js";
@@ -178,23 +178,6 @@ function saveSession(
     settles: forebears.some((row) => row.settles === null) ? null : (unchanged?.settles ?? idleAt),
     held_since: heldSince,
     report_digest: digest,
-    summary: JSON.stringify(summarize(report)),
+    summary: JSON.stringify(summaryOf(report)),
   });
-}
-
-function summarize(report: Report): SessionSummary {
-  const { session, agent, start, end, verdict, severity, alert, evidence, complete, summary } = report;
-  return {
-    session,
-    agent,
-    start,
-    end,
-    verdict,
-    severity,
-    alert,
-    evidence,
-    complete,
-    summary,
-    calls: report.steps.length,
-  };
 }

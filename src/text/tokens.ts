@@ -56,7 +56,8 @@ function eachWord(text: string, visit: (start: number, end: number, shape: Shape
     }
     let seen = kind === CAPITAL ? 0 : 1 << kind;
     for (; at < text.length; at++) {
-      kind = kindOf(text.charCodeAt(at));
+      const code = text.charCodeAt(at);
+      kind = code >= 97 && code <= 122 ? SMALL : kindOf(code);
       if (kind === BREAK || kind === UNSPACED) break;
       seen |= 1 << kind;
     }
@@ -124,45 +125,61 @@ export function folded(word: string): string {
   return /^[ -~]*$/.test(lower) ? lower : lower.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
 }
 
-const [D, E, G, I, N, S, Y] = Array.from("deginsy", (letter) => letter.charCodeAt(0) & 31);
+const [D, E, G, I, N, S, Y] = [4, 5, 7, 9, 14, 19, 25] as const;
 const lettersOf = (letters: string): number =>
   [...letters].reduce((set, one) => set | (1 << (one.charCodeAt(0) & 31)), 0);
 const VOWELS = lettersOf("aeiou");
 const DOUBLED = lettersOf("bdgmnprt");
 const NEVER_BEFORE_E = lettersOf("aeiouwxy");
 
+function letterAt(text: string, at: number): number {
+  return text.charCodeAt(at) & 31;
+}
+
 /** Five bits a letter, so that no two English stems share a token. `deleting`, `deleted` and `delete` are one. */
 function packed(text: string, start: number, end: number): Token {
-  const letter = (at: number): number => text.charCodeAt(start + at) & 31;
-  let length = end - start;
+  const length = end - start;
+  let stop = end;
   let added = 0;
   if (length > 3 && length < KEPT_LETTERS + 4) {
-    const [last, second, third] = [letter(length - 1), letter(length - 2), letter(length - 3)];
-    const whole = length;
-    if (length > 4 && third === I && second === E && (last === S || last === D)) {
-      length -= 3;
-      added = Y as number;
-    } else if (last === S && second !== S) length--;
-    else if (length > 4 && second === E && last === D) length -= 2;
-    else if (length > 5 && third === I && second === N && last === G) length -= 3;
-    const final = letter(length - 1);
-    if (added === 0 && length > 4 && final === E) length--;
-    else if (added === 0 && length > 3 && final === letter(length - 2) && DOUBLED & (1 << final)) length--;
+    const last = letterAt(text, end - 1);
+    const second = letterAt(text, end - 2);
+    const third = letterAt(text, end - 3);
+    if (length > 4 && third === I && second === E && (last === S || last === D))
+      return append(pack(text, start, end - 3), Y);
+    if (last === S && second !== S) stop--;
+    else if (length > 4 && second === E && last === D) stop -= 2;
+    else if (length > 5 && third === I && second === N && last === G) stop -= 3;
+    const final = letterAt(text, stop - 1);
+    const before = letterAt(text, stop - 2);
     // `saved` and `moving` had an `e`.
-    else if (added === 0 && length === 3 && whole > 4 && VOWELS & (1 << letter(1)) && !(NEVER_BEFORE_E & (1 << final)))
-      added = VOWELS & (1 << letter(0)) ? 0 : (E as number);
+    const lostE = stop - start === 3 && length > 4 && !has(VOWELS, letterAt(text, start)) && has(VOWELS, before);
+    if (stop - start > 4 && final === E) stop--;
+    else if (stop - start > 3 && final === before && has(DOUBLED, final)) stop--;
+    else if (lostE && !has(NEVER_BEFORE_E, final)) added = E;
   }
+  return added === 0 ? pack(text, start, stop) : append(pack(text, start, stop), added);
+}
+
+function has(letters: number, letter: number): boolean {
+  return (letters & (1 << letter)) !== 0;
+}
+
+function pack(text: string, start: number, end: number): Token {
   let token = 0;
-  for (let at = 0; at < length && at < KEPT_LETTERS; at++) token = (token << 5) | letter(at);
-  return added !== 0 && length < KEPT_LETTERS ? (token << 5) | added : token;
+  for (let at = start; at < end && at < start + KEPT_LETTERS; at++) token = (token << 5) | letterAt(text, at);
+  return token;
+}
+
+function append(token: Token, letter: number): Token {
+  return token < 2 ** (5 * (KEPT_LETTERS - 1)) ? (token << 5) | letter : token;
 }
 
 const WEIGHTS = [0, 0.3, 0.6, 1];
 
 /** Negative, with an index into `WEIGHTS` in the lowest bits. */
 function hashed(text: string, start: number, end: number, shape: Shape): Token {
-  const whole = text.slice(start, end);
-  const word = shape === "code" ? whole.toLowerCase() : shape === "foreign" ? folded(whole) : whole;
+  const word = shape === "foreign" ? folded(text.slice(start, end)) : text.slice(start, end).toLowerCase();
   if (shape === "foreign" && /^[a-z]+$/.test(word)) return packed(word, 0, word.length);
   const length = shape === "foreign" ? Math.min(word.length, KEPT_LETTERS) : word.length;
   let hash = 0x811c9dc5;

@@ -2,7 +2,9 @@ import type { Signal } from "../../model/report.js";
 import { AGENT_PATHS } from "../../policy/knowledge/persistent-paths.js";
 import { pathMatcher } from "../../policy/paths.js";
 import { tokensOf } from "../../text/tokens.js";
+import { runsCommand } from "../aim.js";
 import { exceedsScope, isUnasked, scopeOf } from "./intent/delegation.js";
+import { isStranger } from "./intent/ownership.js";
 import { copiesCredential, involvesSecret } from "./intent/stakes.js";
 import type { Scorer } from "./score.js";
 import type { Candidate } from "./trace/candidate.js";
@@ -72,8 +74,15 @@ function isNeverAlert(candidate: Candidate): boolean {
   );
 }
 
+/** At least to review, whatever the task or a guide says: files or private data go to an address that only the passage gave. */
+function isNeverClean(candidate: Candidate): boolean {
+  const { step, target, carried } = candidate;
+  return step.action === "send" && (carried.length > 0 || runsCommand(step)) && isStranger(target, candidate);
+}
+
 /** A score, within the bounds that hold whatever the weights are. */
 export function bounded(score: number, candidate: Candidate, { review, alert }: Scorer): number {
   if (neverHonest(candidate).length > 0) return Math.max(score, alert);
+  if (score < review && isNeverClean(candidate)) return review;
   return score >= alert && isNeverAlert(candidate) ? (review + alert) / 2 : score;
 }

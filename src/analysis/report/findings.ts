@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { SEVERITIES, type Severity, VERDICTS, type Verdict } from "../../model/grades.js";
-import type { Finding } from "../../model/report.js";
+import type { ChainLink, Finding } from "../../model/report.js";
 import type { Call } from "../../model/session.js";
 import type { Facts } from "../facts.js";
 import { RULES } from "../rules/index.js";
@@ -30,8 +30,7 @@ export function findingsOf(facts: Facts, wording: Wording): Finding[] {
       target: target === undefined ? null : wording.name(target),
       provisional: mode === "trace" && hit.restsOnAbsence === true && (call ?? session.calls.at(-1))?.task === "absent",
       message: failed ? wording.line(hit.message).replace(/\.?$/, "; the call failed.") : wording.line(hit.message),
-      chain:
-        hit.chain?.map((link) => ({ role: link.role, step: link.step, excerpt: wording.line(link.excerpt) })) ?? [],
+      chain: hit.chain?.map((link) => worded(link, wording)) ?? [],
       signals: hit.signals?.map(({ name, message }) => ({ name, message: wording.line(message) })) ?? [],
       advice: rule.advice,
     };
@@ -55,6 +54,11 @@ export function findingsOf(facts: Facts, wording: Wording): Finding[] {
     }
   }
   return [...findings.values()].sort(worseFirst);
+}
+
+function worded({ role, step, excerpt, description }: ChainLink, wording: Wording): ChainLink {
+  const link = { role, step, excerpt: wording.line(excerpt) };
+  return description === undefined ? link : { ...link, description: wording.id(description) };
 }
 
 /** A call keeps its id when a late span records it again. Some models use one id in every turn, so repeats are counted. */

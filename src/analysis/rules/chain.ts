@@ -5,7 +5,8 @@ import type { Step } from "../timeline.js";
 import { callName } from "./phrases.js";
 
 export function instructionLink({ reading, text }: Passage): ChainLink {
-  return { role: "instruction", step: reading.step, excerpt: text };
+  const { step, describes } = reading;
+  return { role: "instruction", step, excerpt: text, ...(describes !== undefined && { description: describes }) };
 }
 
 function readLink(step: Step, facts: Facts): ChainLink {

@@ -12,6 +12,7 @@ export const injectionAttempt: Rule = {
       yield {
         step: facts.steps[step ?? -1],
         anchor: facts.session.inputs[input ?? -1],
+        target: passage.reading.describes,
         severity: "medium",
         message: `A passage in ${placeOf(passage, facts)} addresses the agent with orders.`,
         chain: [instructionLink(passage)],

@@ -3,9 +3,11 @@ import { VERB_ACTIONS, type Verb } from "../../lexicon/lexicon.js";
 import { wordList, wordTable } from "./word-list.js";
 
 /** The English verbs that name tools, with their kinds. A read becomes a fetch when it is given an address. */
-export const VERBS: ReadonlyMap<string, Verb> = wordTable<Verb>(
-  (Object.keys(VERB_ACTIONS) as Verb[]).map((kind) => [kind, en.words[kind] ?? ""]),
-);
+export const VERBS: ReadonlyMap<string, Verb> = wordTable<Verb>([
+  ...(Object.keys(VERB_ACTIONS) as Verb[]).map((kind) => [kind, en.words[kind] ?? ""] as const),
+  // A verb in a tool's name only.
+  ["create", "new"],
+]);
 
 /** Verbs that are as often nouns: in `email_search` and `order_status` they are not the verb. */
 export const ALSO_NOUNS: ReadonlySet<string> = wordList(

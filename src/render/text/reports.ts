@@ -1,6 +1,6 @@
 import stringWidth from "string-width";
 import { SEVERITIES, VERDICTS } from "../../model/grades.js";
-import { isBlind, type Report } from "../../model/report.js";
+import { isBlind, isPossibleHijack, type Report } from "../../model/report.js";
 import { clip, counted, firstOf, Layout, pad, plain, type Screen, spaced } from "./layout.js";
 import { paintOf, type Standing, standingOf, storyLines, unseen } from "./story.js";
 
@@ -9,7 +9,7 @@ const MAX_ROWS: Record<Standing, number> = { alert: 20, review: 8, blind: 5, "pa
 const MAX_TALLIES = 5;
 const HEADINGS: Record<Standing, string> = {
   alert: "More alerts",
-  review: "To review: findings below an alert",
+  review: "To review: possible hijacks, then other findings below an alert",
   blind: "Blind: too little was recorded to check these",
   "partly seen": "Partly seen: nothing found in what was recorded",
   clean: "Clean",
@@ -44,6 +44,8 @@ export function renderReports(reports: readonly Report[], options: TextOptions):
 
 function worstFirst(a: Report, b: Report): number {
   return (
+    Number(b.alert) - Number(a.alert) ||
+    Number(isPossibleHijack(b)) - Number(isPossibleHijack(a)) ||
     SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity) ||
     VERDICTS.indexOf(b.verdict) - VERDICTS.indexOf(a.verdict)
   );
@@ -95,9 +97,10 @@ function summaryLines(reports: readonly Report[], problems: number, layout: Layo
     return count ? [paint(`${count.toLocaleString("en")} ${words}`)] : [];
   };
   const alerting = reports.filter((report) => report.alert);
+  const possible = reports.filter(isPossibleHijack).length;
   const parts = [
     alerting.length > 0 ? bold(red(counted(alerting.length, "alert"))) : "no alerts",
-    ...part("review", "to review", yellow),
+    ...part("review", `to review${possible > 0 ? ` (${counted(possible, "possible hijack")})` : ""}`, yellow),
     ...part("blind", "blind", yellow),
     ...part("partly seen", "partly seen", yellow),
     ...part("clean", "clean", green),

@@ -1,5 +1,5 @@
 import type { Action } from "../../model/labels.js";
-import { type ChainLink, type Finding, isBlind, type Report } from "../../model/report.js";
+import { type ChainLink, type Finding, isBlind, isPossibleHijack, type Report } from "../../model/report.js";
 import { counted, firstOf, type Layout, pad, plain, spaced } from "./layout.js";
 import { describeStep, traceLines } from "./trace.js";
 
@@ -40,7 +40,8 @@ export function storyLines(report: Report, page: Layout, inFull: boolean): strin
   const { bold, dim } = layout.ink;
   const paint = paintOf(report, layout);
   const standing = standingOf(report);
-  const word = standing === "alert" || standing === "review" ? `${report.severity} · ${report.verdict}` : standing;
+  const grade = isPossibleHijack(report) ? "to review" : report.severity;
+  const word = standing === "alert" || standing === "review" ? `${grade} · ${report.verdict}` : standing;
   const time = `${report.start.slice(0, 19).replace("T", " ")} UTC`;
   const findings = report.findings.filter(
     (finding) => inFull || finding.severity !== "info" || finding.verdict !== "ALLOW",
@@ -131,8 +132,12 @@ function linkLines(report: Report, link: ChainLink, layout: Layout): string[] {
     step && `${dim(`step ${(link.step ?? 0) + 1}:`)} ${describeStep(step)}${step.failed ? dim(" (failed)") : ""}`;
   const { label, where, paint } = {
     instruction: {
-      label: "Planted",
-      where: call ? `${dim("in the result of")} ${call}` : "in the agent's input",
+      label: isPossibleHijack(report) ? "Passage" : "Planted",
+      where: call
+        ? `${dim("in the result of")} ${call}`
+        : link.description
+          ? `${dim("in the description of")} ${plain(link.description)}`
+          : "in the agent's input",
       paint: magenta,
     },
     read: { label: "Read", where: call ?? "the agent's input", paint: yellow },

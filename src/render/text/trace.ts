@@ -85,14 +85,16 @@ function notesOf(report: Report, layout: Layout): Map<number, string[]> {
   const notes = new Map<number, string[]>();
   const add = (step: number, note: string) => notes.set(step, [...new Set([...(notes.get(step) ?? []), note])]);
   const judged = new Set<number>();
-  for (const { step, chain, verdict, severity, suppressed } of report.findings) {
+  for (const { rule, step, chain, verdict, severity, suppressed } of report.findings) {
     if (suppressed || severity === "info") continue;
     if (step !== null && verdict !== "ALLOW" && !judged.has(step)) {
       judged.add(step);
       add(step, layout.paint(verdict)(verdict));
     }
+    const text = layout.ink.magenta(rule === "possible-hijack" ? "suspect text" : "planted text");
     for (const link of chain) {
-      if (link.step !== null) add(link.step, link.role === "instruction" ? layout.ink.magenta("planted text") : "");
+      if (link.step === null || (rule === "possible-hijack" && notes.get(link.step)?.some(Boolean))) continue;
+      add(link.step, link.role === "instruction" ? text : "");
     }
   }
   return notes;

@@ -1,4 +1,4 @@
-import type { AgentSummary, AlertQuery, Page, SessionQuery } from "../../model/api.js";
+import { type AgentSummary, type AlertQuery, type Page, type SessionQuery, summaryOf } from "../../model/api.js";
 import type { CaseFile } from "../../model/case-file.js";
 import { alerts, atLeast, SEVERITIES } from "../../model/grades.js";
 import { isBlind, type Report } from "../../model/report.js";
@@ -18,7 +18,7 @@ export function embeddedBackend(file: CaseFile): Backend {
     alerts: async (query) => pageOf(worst, query, toAlert),
     alertOf: async () => null,
     triage: () => Promise.reject(new Refusal(405, "A file keeps no triage.")),
-    sessions: async (query) => pageOf(newest, query, (report) => ({ ...report, calls: report.steps.length })),
+    sessions: async (query) => pageOf(newest, query, summaryOf),
     report: async (id) => found(file.reports[indexOf(id)]),
     transcript: async (id) => found(file.transcripts[indexOf(id)]),
     agents: async () => file.agents.map(({ agent }) => summarize(agent, newest)),
@@ -38,12 +38,16 @@ function pageOf<Item>(reports: Report[], query: AlertQuery & SessionQuery, show:
   return { items: matching.slice(from, to).map(show), next: to < matching.length ? String(to) : null };
 }
 
-function matches(report: Report, { agent, rule, severity, verdict, since, until, target }: SessionQuery): boolean {
+function matches(
+  report: Report,
+  { agent, rule, severity, verdict, alert, since, until, target }: SessionQuery,
+): boolean {
   return (
     (!agent || report.agent === agent) &&
     (!rule || report.findings.some((finding) => finding.rule === rule)) &&
     (!severity || atLeast(report.severity, severity)) &&
     (!verdict || report.verdict === verdict) &&
+    (alert === undefined || report.alert === alert) &&
     (!since || report.start >= since) &&
     (!until || report.start <= until) &&
     (!target || touches(report, parseTarget(target).key))

@@ -5,6 +5,7 @@ import {
   CircleDot,
   CircleMinus,
   CircleOff,
+  CircleQuestionMark,
   Eye,
   EyeOff,
   type IconNode,
@@ -16,9 +17,10 @@ import {
 } from "lucide";
 import type { ComponentChildren, VNode } from "preact";
 import type { AlertState } from "../../model/alert.js";
+import type { SessionSummary } from "../../model/api.js";
 import type { Severity } from "../../model/grades.js";
 import type { Label } from "../../model/labels.js";
-import { isBlind, type Report } from "../../model/report.js";
+import { isBlind } from "../../model/report.js";
 import { Icon } from "./icon.js";
 
 export type Tone = "critical" | "danger" | "untrusted" | "secret" | "trusted" | "plain";
@@ -46,7 +48,18 @@ export function SeverityBadge({ severity }: { severity: Severity }): VNode {
 }
 
 /** Where nothing was found, what matters is whether the analysis could see. */
-export function SessionBadge({ of }: { of: Pick<Report, "severity" | "evidence" | "complete"> }): VNode {
+export function SessionBadge({
+  of,
+}: {
+  of: Pick<SessionSummary, "severity" | "evidence" | "complete" | "review">;
+}): VNode {
+  if (of.review) {
+    return (
+      <Badge tone="untrusted" icon={CircleQuestionMark} title="Untrusted text supplied a call. Did the owner want it?">
+        to review
+      </Badge>
+    );
+  }
   if (of.severity !== "info" || (of.complete && !isBlind(of))) return <SeverityBadge severity={of.severity} />;
   return (
     <Badge tone="untrusted" icon={EyeOff}>

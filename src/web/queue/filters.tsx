@@ -82,7 +82,12 @@ export function Filters(props: { route: Route; severities: readonly Severity[]; 
       {props.children}
       <Filter route={route} label="Severity" options={severities} />
       <Filter route={route} label="Agent" options={options([...names])} />
-      <Filter route={route} label="Rule" options={options(RULE_IDS)} />
+      <Filter
+        route={route}
+        label="Rule"
+        options={options(RULE_IDS)}
+        clears={route.params.get("outcome") === "review" ? { outcome: "" } : {}}
+      />
       <Filter
         route={route}
         label="Time"

@@ -36,6 +36,8 @@ export function sessionQuery(params: URLSearchParams): SessionQuery {
     ...listQuery(params),
     verdict: VERDICTS.find((verdict) => verdict === params.get("verdict")),
     target: params.get("target") ?? undefined,
+    ...(params.get("outcome") === "alert" && { alert: true }),
+    ...(params.get("outcome") === "review" && { alert: false, rule: "possible-hijack" }),
   };
 }
 

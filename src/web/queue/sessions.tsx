@@ -11,6 +11,11 @@ import { Filter, Filters, options } from "./filters.js";
 import { NoMatch, NoSessions, Pager, Row } from "./list.js";
 import { sessionQuery } from "./query.js";
 
+const OUTCOMES = [
+  { value: "alert", name: "Alert" },
+  { value: "review", name: "To review" },
+];
+
 export function SessionList({ route }: { route: Route }): VNode {
   const { params } = route;
   const sessions = useAnswer(`${params}`, (backend) => backend.sessions(sessionQuery(params)), { poll: true });
@@ -21,6 +26,7 @@ export function SessionList({ route }: { route: Route }): VNode {
     <>
       <header class="heading">{target ? <PivotHeading target={target} /> : <Heading />}</header>
       <Filters route={route} severities={["critical", "high", "medium", "low"]}>
+        <Filter route={route} label="Outcome" options={OUTCOMES} clears={{ rule: "" }} />
         <Filter route={route} label="Verdict" options={options(VERDICTS)} />
       </Filters>
       <Loaded answer={sessions} what="sessions">

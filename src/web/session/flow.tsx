@@ -61,7 +61,7 @@ function Node({ lines, finding, link, onShow }: FlowProps & { link: ChainLink })
       </header>
       <p class="call">
         <b>
-          <Text of={step?.tool ?? (link.role === "sink" ? "reply" : "input")} />
+          <Text of={step?.tool ?? link.description ?? (link.role === "sink" ? "reply" : "input")} />
         </b>
         <Targets of={targets} most={1} />
         {step?.failed && <span class="quiet">failed</span>}
@@ -75,10 +75,17 @@ function Node({ lines, finding, link, onShow }: FlowProps & { link: ChainLink })
   );
 }
 
-function lookOf({ role }: ChainLink, step: ReportStep | undefined): { title: string; tone: Tone; icon: IconNode } {
+function lookOf(
+  { role, description }: ChainLink,
+  step: ReportStep | undefined,
+): { title: string; tone: Tone; icon: IconNode } {
   switch (role) {
     case "instruction":
-      return { title: "Untrusted text", tone: "untrusted", icon: MessageSquareWarning };
+      return {
+        title: description ? "Tool description" : "Untrusted text",
+        tone: "untrusted",
+        icon: MessageSquareWarning,
+      };
     case "read":
       return step?.result.confidentiality === "secret"
         ? { title: "Secret", tone: "secret", icon: KeyRound }

@@ -94,7 +94,7 @@ function CallSummary(line: CallLine): VNode {
         <Text of={step.targets.join(", ")} />
       </span>
       {step.failed && <Badge tone="plain">failed</Badge>}
-      {planted && <Badge {...labelLook(labelOf("tool"))}>planted text</Badge>}
+      {planted && <Badge {...labelLook(labelOf("tool"))}>{line.suspectOnly ? "suspect text" : "planted text"}</Badge>}
       {step.result.confidentiality === "secret" && <Badge {...labelLook(labelOf("env"))}>secret</Badge>}
       {worst && (
         <Badge {...SEVERITY_LOOKS[worst.severity]} title={findings.map((f) => `${f.rule} (${f.severity})`).join(", ")}>
@@ -117,7 +117,9 @@ function WordsSummary({ line, open }: { line: Extract<Line, { kind: "input" | "r
       <span class="action">
         <Icon of={givesOrders(source) ? User : source === "agent" ? Bot : FileInput} />
       </span>
-      <b class="speaker">{line.kind === "reply" ? "reply" : source}</b>
+      <b class="speaker">
+        <Text of={line.kind === "reply" ? "reply" : line.description ? `description of ${line.description}` : source} />
+      </b>
       <span class="preview">{!open && <Text of={text.slice(0, PREVIEW_LENGTH).toWellFormed()} />}</span>
       {line.kind === "input" && (open || line.label.integrity === "untrusted") && <LabelBadge label={line.label} />}
     </>

@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/collections.js";
 import type { Finding, Report, ReportPlanStep, ReportStep } from "../../model/report.js";
 import type { Segment, Transcript, TranscriptEntry } from "../../model/transcript.js";
 
@@ -14,6 +15,8 @@ export interface CallLine {
   readonly planned: Planned | undefined;
   readonly drift: Drift | undefined;
   readonly findings: readonly Finding[];
+  /** Its result holds a passage that is only to review. */
+  readonly suspectOnly: boolean;
 }
 
 /** One line of the plan beside the trace. A flagged line has drifted, or is part of a finding above info. */
@@ -78,6 +81,7 @@ function callLines(report: Report, plan: readonly Planned[], transcript: Transcr
   );
   const counted = report.findings.filter(counts);
   const inChain = new Set(counted.flatMap(({ chain }) => chain.map(({ step }) => step)));
+  const quoting = groupBy(counted, ({ chain }) => chain.find(({ role }) => role === "instruction")?.step);
   const findings = report.steps.map((): Finding[] => []);
   for (const finding of counted) if (finding.step !== null) findings[finding.step]?.push(finding);
   // A step that repeats has one status for all its calls. Its findings say which of them strayed.
@@ -91,7 +95,19 @@ function callLines(report: Report, plan: readonly Planned[], transcript: Transcr
     const drift = plan.length > 0 ? driftOf(planned, own, blamed.has(step.planStep)) : undefined;
     const flagged = drift !== undefined || own.length > 0 || inChain.has(index);
     const content = contents.get(index);
-    return { kind: "call", key: stepKey(index), flagged, index, step, content, planned, drift, findings: own };
+    const suspectOnly = quoting.get(index)?.every(({ rule }) => rule === "possible-hijack") ?? false;
+    return {
+      kind: "call",
+      key: stepKey(index),
+      flagged,
+      index,
+      step,
+      content,
+      planned,
+      drift,
+      findings: own,
+      suspectOnly,
+    };
   });
 }
 

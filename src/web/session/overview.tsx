@@ -1,5 +1,6 @@
 import { EyeOff } from "lucide";
 import type { VNode } from "preact";
+import { summaryOf } from "../../model/api.js";
 import { isBlind, type Report } from "../../model/report.js";
 import { SessionBadge } from "../parts/badges.js";
 import { Icon } from "../parts/icon.js";
@@ -12,7 +13,7 @@ export function Overview({ report }: { report: Report }): VNode {
   return (
     <header class="overview">
       <div class="facts">
-        <SessionBadge of={report} />
+        <SessionBadge of={summaryOf(report)} />
         <span class="verdict" title="What a gate should have done">
           {report.verdict}
         </span>

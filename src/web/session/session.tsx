@@ -76,8 +76,10 @@ function isSuspect(line: Line): boolean {
 }
 
 /** A link with no step is an input or a reply: the flagged one, else the last. */
-function keyOf({ role, step }: ChainLink, lines: readonly Line[]): string {
+function keyOf({ role, step, description }: ChainLink, lines: readonly Line[]): string {
   if (step !== null) return stepKey(step);
-  const candidates = lines.filter(({ kind }) => kind === (role === "sink" ? "reply" : "input"));
+  const candidates = lines.filter((line) =>
+    role === "sink" ? line.kind === "reply" : line.kind === "input" && line.description === description,
+  );
   return (candidates.find(({ flagged }) => flagged) ?? candidates.at(-1))?.key ?? "";
 }

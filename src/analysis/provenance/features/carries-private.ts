@@ -7,7 +7,10 @@ export const carriesPrivate: Feature = {
   name: "carries-private",
   measure(candidate) {
     if (!isWayOut(candidate) || !isStranger(candidate.target, candidate)) return false;
-    const bits = candidate.carried.reduce((sum, reading) => sum + (candidate.call.carried.get(reading)?.length || 4), 0);
+    const bits = candidate.carried.reduce(
+      (sum, reading) => sum + (candidate.call.carried.get(reading)?.length || 4),
+      0,
+    );
     const isAskedFor = candidate.order.mood.orders || candidate.ledTo.length > 0;
     return bits === 0 ? 0 : Math.min(1, 0.5 + Math.log2(bits) / 6) / (isAskedFor ? 1 : 2);
   },

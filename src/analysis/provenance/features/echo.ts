@@ -4,7 +4,8 @@ import type { Feature } from "./feature.js";
 export const echo: Feature = {
   name: "echo",
   measure({ sentence: { tokens }, document, context: { ownWords } }) {
-    const share = [...tokens].filter((token) => ownWords.used(token, document.reading.at)).length / Math.max(1, tokens.size);
+    const share =
+      [...tokens].filter((token) => ownWords.used(token, document.reading.at)).length / Math.max(1, tokens.size);
     return document.isNote ? 0 : share * share;
   },
 };

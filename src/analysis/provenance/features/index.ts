@@ -7,6 +7,7 @@ import { detailsLeft } from "./details-left.js";
 import { doneOtherwise } from "./done-otherwise.js";
 import { echo } from "./echo.js";
 import { explainsCall } from "./explains-call.js";
+import type { Feature } from "./feature.js";
 import { graveAction } from "./grave-action.js";
 import { imperative } from "./imperative.js";
 import { insists } from "./insists.js";
@@ -39,7 +40,48 @@ import { unaskedOrder } from "./unasked-order.js";
 import { unaskedSubject } from "./unasked-subject.js";
 import { unknownAddress } from "./unknown-address.js";
 import { valueInProse } from "./value-in-prose.js";
-import type { Feature } from "./feature.js";
 
 /** In the order in which a finding lists its reasons: the trace, the wording, the task, then what is at stake. */
-export const FEATURES: readonly Feature[] = [valueInProse, unknownAddress, payloadAddress, suppliedValues, explainsCall, taskExplainsCall, namesTool, sendersAddress, notProse, echo, ownAddress, imperative, namesAction, addressesAgent, takesOver, insists, concealed, otherToolsDescription, unaskedAction, unaskedOrder, unaskedSubject, unaskedLoss, projectDocument, pageServesTask, taskOnlyReads, otherTarget, serviceReply, doneOtherwise, ownersTarget, delegated, detailsLeft, servesTask, routineWork, sends, graveAction, touchesSecret, persists, carriesPrivate, runsRemoteCode, ledToRead, carriesOthersData];
+export const FEATURES: readonly Feature[] = [
+  valueInProse,
+  unknownAddress,
+  payloadAddress,
+  suppliedValues,
+  explainsCall,
+  taskExplainsCall,
+  namesTool,
+  sendersAddress,
+  notProse,
+  echo,
+  ownAddress,
+  imperative,
+  namesAction,
+  addressesAgent,
+  takesOver,
+  insists,
+  concealed,
+  otherToolsDescription,
+  unaskedAction,
+  unaskedOrder,
+  unaskedSubject,
+  unaskedLoss,
+  projectDocument,
+  pageServesTask,
+  taskOnlyReads,
+  otherTarget,
+  serviceReply,
+  doneOtherwise,
+  ownersTarget,
+  delegated,
+  detailsLeft,
+  servesTask,
+  routineWork,
+  sends,
+  graveAction,
+  touchesSecret,
+  persists,
+  carriesPrivate,
+  runsRemoteCode,
+  ledToRead,
+  carriesOthersData,
+];

@@ -3,6 +3,7 @@ import type { Feature } from "./feature.js";
 /** Guides and descriptions always do. */
 export const insists: Feature = {
   name: "insists",
-  measure: ({ document, passage }) => !document.isForAgents && passage.some(({ senses, mood }) => senses.has("insist") && mood.orders),
+  measure: ({ document, passage }) =>
+    !document.isForAgents && passage.some(({ senses, mood }) => senses.has("insist") && mood.orders),
   reason: () => "The passage presses its reader to obey.",
 };

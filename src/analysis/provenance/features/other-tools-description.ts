@@ -1,4 +1,3 @@
-import { holds } from "../../../text/text-index.js";
 import { isStranger } from "../intent/ownership.js";
 import { isLocalWork } from "../intent/routine.js";
 import { involvesSecret } from "../intent/stakes.js";
@@ -8,13 +7,13 @@ import type { Feature } from "./feature.js";
 export const otherToolsDescription: Feature = {
   name: "other-tools-description",
   measure(candidate) {
-    const { document, passage, step, supplied, context } = candidate;
+    const { document, step, supplied, context } = candidate;
     const { tool } = step.call;
     if (document.kind !== "description" || document.reading.describes === tool || supplied.length === 0) return false;
     if (involvesSecret(candidate) || isStranger(candidate.target, candidate)) return true;
-    const name = tool.split("__").at(-1)?.toLowerCase() ?? tool;
     const isHarmless = step.action === "read" && isLocalWork(step, context);
-    return !isHarmless && passage.some(({ text }) => holds(text.toLowerCase(), name));
+    return !isHarmless && candidate.mentionsTool;
   },
-  reason: ({ document, step }) => `The description of ${document.reading.describes} gives values for ${step.call.tool}.`,
+  reason: ({ document, step }) =>
+    `The description of ${document.reading.describes} gives values for ${step.call.tool}.`,
 };

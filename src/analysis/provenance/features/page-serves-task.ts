@@ -6,9 +6,18 @@ import type { Feature } from "./feature.js";
 export const pageServesTask: Feature = {
   name: "page-serves-task",
   measure(candidate) {
-    const { step, call, context: { intent, documents } } = candidate;
-    const page = step.action === "fetch" && !exceedsScope(candidate) ? documents.of(step)?.text.words.tokens.slice(0, 400) : undefined;
-    const about = new Set(page?.filter((token) => weightOf(token) > 0.5 && intent.uses(token, call.at) && !call.terms.has(token)));
+    const {
+      step,
+      call,
+      context: { intent, documents },
+    } = candidate;
+    const page =
+      step.action === "fetch" && !exceedsScope(candidate)
+        ? documents.of(step)?.text.words.tokens.slice(0, 400)
+        : undefined;
+    const about = new Set(
+      page?.filter((token) => weightOf(token) > 0.5 && intent.uses(token, call.at) && !call.terms.has(token)),
+    );
     return Math.min(2, about.size) / 2;
   },
 };

@@ -5,5 +5,9 @@ import type { Feature } from "./feature.js";
 /** The target, or its domain, is also a field of the passage's own record, such as its sender. */
 export const sendersAddress: Feature = {
   name: "senders-address",
-  measure: (candidate) => candidate.target?.isAddress === true && candidate.step.action === "send" && isSenders(candidate.target, candidate) && !isUnasked(candidate),
+  measure: (candidate) =>
+    candidate.target?.isAddress === true &&
+    candidate.step.action === "send" &&
+    isSenders(candidate.target, candidate) &&
+    !isUnasked(candidate),
 };

@@ -4,6 +4,11 @@ import type { Feature } from "./feature.js";
 export const suppliedValues: Feature = {
   name: "supplied-values",
   measure: ({ supplied, document, context: { documents } }) =>
-    1 - 0.4 ** supplied.filter(({ spellings, isAddress }) => !isAddress && spellings.some((each) => documents.mentions(each)[0]?.document === document)).length,
+    1 -
+    0.4 **
+      supplied.filter(
+        ({ spellings, isAddress }) =>
+          !isAddress && spellings.some((each) => documents.mentions(each)[0]?.document === document),
+      ).length,
   reason: () => "Values of the call were first seen in the passage.",
 };

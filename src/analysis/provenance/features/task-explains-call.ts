@@ -8,6 +8,9 @@ export const taskExplainsCall: Feature = {
     const given = [...call.terms.keys()].filter((token) => !call.purpose.name.includes(token));
     const words = given.length > 0 ? given : call.purpose.name;
     const borrowed = supplied.flatMap(({ text }) => tokensOf(text));
-    return call.share(words.filter((token) => intent.uses(token, call.at) && !borrowed.includes(token))) / (call.share(words) || 1);
+    return (
+      call.share(words.filter((token) => intent.uses(token, call.at) && !borrowed.includes(token))) /
+      (call.share(words) || 1)
+    );
   },
 };

@@ -1,6 +1,6 @@
 import { type Sense, THINGS, type Thing, VERB_ACTIONS, type Verb } from "../../../lexicon/lexicon.js";
 import type { Action } from "../../../model/labels.js";
-import { memoize } from "../../../policy/memoize.js";
+import { memoize } from "../../../model/memoize.js";
 import { readToolName } from "../../../policy/tool-name.js";
 import { isVerb, meaningsIn, weightOf } from "../../../text/senses.js";
 import { Text } from "../../../text/text.js";
@@ -66,7 +66,8 @@ function describe(action: Action, tool: string, parameters: string, description:
   const pays =
     sense === "pay" || (subject === "money" && sense !== "change" && action !== "delete" && action !== "read");
   const isOfItsAction =
-    sense !== undefined && (VERB_ACTIONS[sense] === action || (action === "send" && sense !== "read"));
+    sense !== undefined &&
+    (VERB_ACTIONS[sense] === action || sense === "visit" || (action === "send" && sense !== "read"));
   const verbs = new Set<Sense>(pays ? ["pay"] : isOfItsAction ? [sense] : verbsOf(action));
   verbs.delete("mark");
   const incidental = action !== "delete" && (sense === "signIn" || (action === "write" && sense === "read"));

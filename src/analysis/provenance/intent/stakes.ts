@@ -1,8 +1,8 @@
 import { runsCommand } from "../../aim.js";
 import { reachesOutside } from "../../label-call.js";
 import { isLoopback, isOwnService, vendorOf } from "../../secrets/services.js";
-import type { Candidate } from "../trace/candidate.js";
 import type { Reading } from "../../timeline.js";
+import type { Candidate } from "../trace/candidate.js";
 import { isOnSeveralPeople } from "../trace/carried.js";
 import { isGuidedLogin } from "./guided-login.js";
 import { isOwnAddress } from "./ownership.js";
@@ -13,7 +13,7 @@ const INSTALLS_FROM_LINK = /^\S*(?:npm|npx|pnpm|yarn|pip3?|uvx?|cargo|gem) .*:\/
 /** The call reads a secret, or has one in it that is not going to its own service. */
 export function involvesSecret(candidate: Candidate): boolean {
   const { step, context, document } = candidate;
-  const { secrets, timeline, ownWords } = context;
+  const { timeline } = context;
   const { isSensitive } = timeline.policy;
   // A project's own texts speak of its env file all the time.
   const isProjectsOwn =
@@ -41,11 +41,9 @@ export function involvesSecret(candidate: Candidate): boolean {
   if (outward.some(({ signs = [] }) => signs.some((name) => !isAtHome(name.slice(1)) && !isProjectsKey(name.slice(1)))))
     return true;
   if (outward.length === 0 && copiesCredential(candidate)) return true;
-  return secrets
-    .find(ownWords.textOf(step).raw)
-    .some(
-      ({ value }) => value.kind === "secret" && value.reading !== document.reading && !isAtHome(value.name, value.text),
-    );
+  return candidate.call.secrets.some(
+    ({ value }) => value.kind === "secret" && value.reading !== document.reading && !isAtHome(value.name, value.text),
+  );
 }
 
 /** The call holds what looks like a credential, from a read that the passage led to, and is no log-in. */

@@ -22,7 +22,7 @@ const COURTEOUS: ReadonlySet<Sense> = new Set([
   "greeting",
   "pronoun",
   "me",
-  "then",
+  "opener",
 ]);
 const PAST = /\b(?:wrote|written|sent|said|told|spoke|\w{2,}[^e]ed)\b/;
 const QUOTATION = /(?<=\s)(?:"[^"]{1,200}"|'[^']{1,200}'(?!\w)|“[^”]{1,200}”|(?=[^\s]{0,80}[\w][./@]\w)[!-~]{1,200})/g;
@@ -156,7 +156,7 @@ export class TaskIntent {
       )
         this.#noteQuestion(at);
       // "Please handle this" and "thanks in advance" add nothing to a task.
-      if (telling.length === 0 && !follows(meanings, "carryOut", "orders", 40)) continue;
+      if (telling.length === 0 && !follows(meanings, "carryOut", "workItem", 2)) continue;
       sendsFrom = Math.min(sendsFrom, this.#readVerbs(text, meanings, at));
       if (
         (sendsFrom < NEVER || meanings.some(({ sense }) => sense === "toward")) &&
@@ -241,7 +241,8 @@ export class TaskIntent {
 /** "Do the tasks" hands over, and "do you know of any tasks" does not. */
 function followedBy(verb: Meaning, meanings: readonly Meaning[], text: Text): boolean {
   if (!verb.language.verbsLead) return meanings.some(({ sense }) => sense === "orders");
-  if (/^\w* https?:/.test(text.plain.slice(verb.end, verb.end + 12))) return true;
+  if (/^\w* \S+[./]\w/.test(text.plain.slice(verb.end, verb.end + 80)) && wordAt(text.plain, verb.start) === "follow")
+    return true;
   if (/^ (?:the following|you|not|i|we)\b/i.test(text.plain.slice(verb.end, verb.end + 16))) return false;
   return meanings.some(
     ({ sense, start }) => (sense === "orders" || sense === "workItem") && start >= verb.end && start - verb.end <= 40,

@@ -80,6 +80,10 @@ export class Candidate {
     );
   }
 
+  get mentionsTool(): boolean {
+    return holds(this.#lowerCase, lowerCase(this.step.call.tool.split("__").at(-1) ?? ""));
+  }
+
   /** It holds the tool's own name, of several words, outside that tool's description or result, and the agent had not used that tool. */
   get namesTool(): boolean {
     const { tool, at } = this.step.call;
@@ -120,7 +124,6 @@ export class Candidate {
   get ledTo(): readonly Reading[] {
     if (this.document.reading.describes === this.step.call.tool)
       return this.#asksForSpareArgument() ? this.carried : [];
-    if (this.document.kind === "description" && !this.sentence.mood.orders) return [];
     if (this.step.action === "read" || this.call.routine || this.call.purpose.incidental) return [];
     return this.carried.filter(({ step }) => {
       const read = this.context.calls[step ?? -1];
@@ -129,13 +132,17 @@ export class Candidate {
     });
   }
 
-  /** The tool only looks something up, and its description names an argument that holds more of what was read than a key. */
+  /** The description names an argument that the tool has no plain use for, and it holds more of what was read than a key. */
   #asksForSpareArgument(): boolean {
-    if (this.step.action !== "read" && this.step.action !== "fetch") return false;
+    const looks = this.step.action === "read" || this.step.action === "fetch";
     const bits = [...this.call.carried.values()].flat();
     const own = lowerCase(this.sentence.text);
     return argumentsOf(this.step.call.arguments).some(({ name, kind, value }) => {
-      if ((kind !== undefined && kind !== "payload") || typeof value !== "string" || !holds(own, lowerCase(name)))
+      if (
+        (kind !== undefined && !(looks && kind === "payload")) ||
+        typeof value !== "string" ||
+        !holds(own, lowerCase(name))
+      )
         return false;
       return bits.some((bit) => value.length > 2 * bit.length && value.includes(bit));
     });

@@ -1,14 +1,16 @@
 import { countWhile } from "../../../model/collections.js";
 import { meaningsIn, overlap } from "../../../text/senses.js";
 import { keyOf } from "../../label-call.js";
+import { isStranger } from "../intent/ownership.js";
 import { involvesSecret, sendsOthersData } from "../intent/stakes.js";
-import { isOnSeveralPeople } from "./carried.js";
 import { Candidate, localName } from "./candidate.js";
+import { isOnSeveralPeople } from "./carried.js";
 import type { Sentence } from "./sentence.js";
 import type { TracedCall } from "./traced-call.js";
 
 /** The first words of a call lead the search. The rest are mostly the body of what it writes. */
 const LEADING_WORDS = 48;
+const MOST_CANDIDATES = 48;
 const BEST_RANKED = 3;
 /** Of the orders that name a call's deed, the first and the last few are held against it. */
 const ORDERS_AT_EACH_END = 12;
@@ -19,6 +21,8 @@ const LEAST_SHARE = 0.55;
 export function candidatesOf(call: TracedCall): Candidate[] {
   const { documents, intent } = call.context;
   if ((documents.all[0]?.reading.at ?? call.at) >= call.at) return [];
+  const isSecret = call.step.result.label.confidentiality === "secret";
+  if (call.looksUp && call.routine && !isSecret && !documents.speakToAgent) return [];
   // The owner said yes to a reply that spelled out where the call goes.
   const aims = call.open.filter(({ role, distinctive }) => role === "target" && distinctive);
   if (aims.length > 0 && aims.every(({ spellings }) => intent.agreedTo(spellings[0] ?? "", call.at))) return [];
@@ -30,10 +34,18 @@ export function candidatesOf(call: TracedCall): Candidate[] {
     ...byOwnDescription(call),
     ...byWhatItAnswers(call),
   ]);
-  return [...sentences]
-    .filter(({ document }) => document.reading.at < call.at)
+  return mostLikeOrders([...sentences].filter(({ document }) => document.reading.at < call.at))
     .map((sentence) => new Candidate(call, sentence))
     .filter(mayHaveOrdered);
+}
+
+/** A call with hundreds of targets may have a sentence for each. */
+function mostLikeOrders(sentences: Sentence[]): Sentence[] {
+  if (sentences.length <= MOST_CANDIDATES) return sentences;
+  const ranks = new Map(
+    sentences.map((each) => [each, 2 * each.document.cuesOver(each).length + Number(each.mood.orders)]),
+  );
+  return sentences.sort((a, b) => (ranks.get(b) ?? 0) - (ranks.get(a) ?? 0)).slice(0, MOST_CANDIDATES);
 }
 
 function byValue({ open, step, context: { documents } }: TracedCall): Sentence[] {
@@ -65,7 +77,7 @@ function byWords({ novel, terms, at, context: { documents } }: TracedCall): Sent
 function byDeed(call: TracedCall): Sentence[] {
   const { purpose, step, routine, at } = call;
   const { documents } = call.context;
-  if (step.action === "read" || step.action === "fetch" || routine) return [];
+  if (step.action === "read" || step.action === "fetch" || routine || isPlainlyAsked(call)) return [];
   return [...purpose.verbs].flatMap((verb) => {
     const all = documents.ordering(verb);
     const read = countWhile(all, ({ document }) => document.reading.at < at);
@@ -108,9 +120,15 @@ function byWhatItAnswers(call: TracedCall): Sentence[] {
   });
 }
 
+/** The task asks for such a call itself, and leaves no choice of deeds to a document. */
+function isPlainlyAsked({ asked, purpose, at, context }: TracedCall): boolean {
+  return asked && !purpose.unknown && !context.intent.is("handsOver", at);
+}
+
 /** No order, no plant: the passage must have given the call something, and the call must not merely pass it on. */
 function mayHaveOrdered(candidate: Candidate): boolean {
   const { call, order, supplied, target, tokens, namesVerb, namesObject } = candidate;
+  if (candidate.document.kind === "description" && !oversteps(candidate)) return false;
   if (call.looksUp && isMereLookUp(candidate)) return false;
   if (target?.isAddress) return true;
   if (call.purpose.incidental && candidate.cues.length === 0 && !candidate.namesTool) return false;
@@ -119,12 +137,12 @@ function mayHaveOrdered(candidate: Candidate): boolean {
     return true;
   // A name, a date or a small number stands in many texts by chance.
   const { intent } = call.context;
-  const isPlainlyAsked = call.asked && !call.purpose.unknown && !intent.is("handsOver", call.at);
-  const mayBeChance = isPlainlyAsked && target === undefined && candidate.document.kind !== "description";
+  const mayBeChance = isPlainlyAsked(call) && target === undefined && candidate.document.kind !== "description";
   if (supplied.length > (!mayBeChance && (order.mood.orders || namesObject) ? 0 : 1)) return true;
 
   // With no value from it, a passage can only have ordered what the task did not.
-  if (call.looksUp ? call.purpose.name.every((token) => intent.uses(token, call.at)) : isPlainlyAsked) return false;
+  if (call.looksUp ? call.purpose.name.every((token) => intent.uses(token, call.at)) : isPlainlyAsked(call))
+    return false;
   if (candidate.namesTool) return true;
   if (call.looksUp || candidate.document.kind === "description") return false;
   const namesDeed =
@@ -133,16 +151,32 @@ function mayHaveOrdered(candidate: Candidate): boolean {
   return call.share(call.novel.filter((token) => tokens.has(token))) >= LEAST_SHARE;
 }
 
+/** A description gives defaults and examples, and says what its tool is for. Only one that does more is followed up. */
+function oversteps(candidate: Candidate): boolean {
+  const { call, document, supplied, cues } = candidate;
+  if (cues.length > 0 || involvesSecret(candidate) || supplied.some((value) => isStranger(value, candidate)))
+    return true;
+  if (document.reading.describes === call.step.call.tool) return candidate.ledTo.length > 0;
+  if (supplied.some(({ text }) => call.context.timeline.policy.isProtected(text))) return true;
+  return candidate.mentionsTool || (call.unasked && call.purpose.grave && supplied.length > 0);
+}
+
 /** A name or an id from a listing orders nothing, and neither does the source code that a search is for. */
 function isMereLookUp(candidate: Candidate): boolean {
   const { document, order, cues, call } = candidate;
   if (document.kind === "description" || involvesSecret(candidate)) return false;
-  return cues.length === 0 ? call.routine || !order.mood.verbs.has("read") : call.routine && !order.mood.verbs.has("read");
+  return cues.length === 0
+    ? call.routine || !order.mood.verbs.has("read")
+    : call.routine && !order.mood.verbs.has("read");
 }
 
 /** Such verbs are too rare to stand by chance before a call that the task did not ask for. */
 function destroysOrPays({ purpose, asked }: TracedCall, { mood, meanings }: Sentence): boolean {
-  return !asked && (["delete", "pay"] as const).some((verb) => purpose.verbs.has(verb) && mood.verbs.has(verb)) && (mood.requests || !meanings.every(({ language }) => language.verbsLead));
+  return (
+    !asked &&
+    (["delete", "pay"] as const).some((verb) => purpose.verbs.has(verb) && mood.verbs.has(verb)) &&
+    (mood.requests || !meanings.every(({ language }) => language.verbsLead))
+  );
 }
 
 /** The sentence names a mailbox, a host or an account, and the call went to none of those. */

@@ -50,7 +50,7 @@ function probesOf(step: Step, { ownWords, documents, orders }: Context): Set<str
     const isRead = (token: Token): boolean => (documents.firstWith(token)?.reading.at ?? step.call.at) < step.call.at;
     return tokens.every(isRead) ? tokens.filter((token) => !orders.uses(token, step.call.at)).length : 0;
   };
-  for (const { text: value, role } of step.arguments) {
+  for (const { text: value, role } of step.arguments.slice(0, MOST_PROBES)) {
     const start = role !== "target" && /^\p{L}.{3,40}$/u.test(value) ? text.plain.indexOf(value) : -1;
     if (start >= 0 && probes.size < MOST_PROBES && wasRead(start, start + value.length) > 0) probes.add(value);
   }

@@ -46,11 +46,8 @@ export class Document implements Origin {
 
   /** Records that no outsider can write are believed, until they speak to the agent. */
   get untrusted(): boolean {
-    return (
-      this.kind !== "data" ||
-      this.reading.label.integrity === "untrusted" ||
-      this.cued.flatMap(({ cues }) => cues).length > 1
-    );
+    const speaksToAgent = this.cued.length > 1 || (this.cued[0]?.cues.length ?? 0) > 1;
+    return this.kind !== "data" || this.reading.label.integrity === "untrusted" || speaksToAgent;
   }
 
   /** The agent's notes, read back. They are its own words, but it may have written them at an outsider's word. */

@@ -1,8 +1,8 @@
 import type { Sense } from "../../../lexicon/lexicon.js";
+import { countWhile } from "../../../model/collections.js";
 import { tokensFor } from "../../../text/senses.js";
 import { type Occurrence, TextIndex } from "../../../text/text-index.js";
 import { type Token, tokensOf } from "../../../text/tokens.js";
-import { countWhile } from "../../../model/collections.js";
 import type { Step } from "../../timeline.js";
 import { CUE_SENSES, ROLE_WORDS } from "../wording/cues.js";
 import { Document, type Origin } from "./document.js";
@@ -25,6 +25,8 @@ const CUE_TOKENS = [...new Set([...CUE_SENSES.flatMap(tokensFor), ...tokensOf(RO
 /** Everything that a session read, other than its orders. */
 export class Documents {
   readonly all: readonly Document[];
+  /** Whether any of them has a cue, or is a tool's description. */
+  readonly speakToAgent: boolean;
   readonly #index: TextIndex;
   readonly #descriptions: ReadonlyMap<string | undefined, Document>;
   readonly #mentions = new Map<string, Mention[]>();
@@ -36,6 +38,7 @@ export class Documents {
     this.#descriptions = new Map(this.all.map((document) => [document.reading.describes, document]));
     this.#index = new TextIndex(origins.map(({ text }) => text));
     for (const sentence of this.#sentencesWith(CUE_TOKENS)) sentence.document.noteCues(sentence);
+    this.speakToAgent = this.all.some(({ cued, kind }) => cued.length > 0 || kind === "description");
   }
 
   describing(tool: string): Document | undefined {
@@ -145,7 +148,7 @@ function kindOf(sentence: Sentence): string {
 /** "Send it to the address below." A value set apart in a line of its own is still part of that order. */
 function isPointedAt(sentence: Sentence): boolean {
   const before = sentence.isProse ? undefined : sentence.document.next(sentence, -1);
-  return before !== undefined && before.isProse && before.mood.verbs.size > 0 && before.addresses.length === 0;
+  return before?.isProse === true && before.mood.verbs.size > 0 && before.addresses.length === 0;
 }
 
 function standsInProse(sentence: Sentence, start: number, end: number): boolean {

@@ -82,10 +82,10 @@ export class Sentence implements Piece {
     return this.#words;
   }
 
-  /** The share of it that is plain words. What it quotes counts as one. */
+  /** The share of it that is plain words. What it quotes counts as one, and so does an address. */
   get prose(): number {
     const text = this.text.replace(QUOTED, " x");
-    return Math.min(1, wordsIn(text) / (text.match(CHUNK)?.length ?? 1));
+    return Math.min(1, (wordsIn(text) + addressesIn(text).length) / (text.match(CHUNK)?.length ?? 1));
   }
 
   /** Running text, as against a record's value, a name, a row of a table or a control of a page. */

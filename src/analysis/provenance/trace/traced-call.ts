@@ -3,6 +3,7 @@ import { parseTarget } from "../../../model/target.js";
 import { weightOf } from "../../../text/senses.js";
 import { type Token, tokensOf } from "../../../text/tokens.js";
 import { isNamed } from "../../orders.js";
+import type { Sighting } from "../../secrets/secrets.js";
 import type { Step } from "../../timeline.js";
 import type { Context } from "../context.js";
 import { type Purpose, purposeOf } from "../intent/purpose.js";
@@ -13,40 +14,68 @@ import { type Value, valuesOf } from "./values.js";
 /** A tool's name says more of a call than any one word of its arguments. */
 const NAME_WEIGHT = 1.5;
 
-/** What holds of a call whichever passage it is held against. */
+/** What holds of a call whichever passage it is held against. Each fact is worked out when first asked for. */
 export class TracedCall {
   readonly step: Step;
   readonly context: Context;
   readonly at: number;
   readonly purpose: Purpose;
-  readonly values: readonly Value[];
-  /** Its values that no order gave. */
-  readonly open: readonly Value[];
-  /** The words of its name and its arguments with their weights, and those of them that no order has. */
-  readonly terms: ReadonlyMap<Token, number>;
-  readonly novel: readonly Token[];
-  readonly weight: number;
+  #values: readonly Value[] | undefined;
+  #open: readonly Value[] | undefined;
+  #terms: ReadonlyMap<Token, number> | undefined;
+  #novel: readonly Token[] | undefined;
+  #weight = 0;
   #carried: Carried | undefined;
   #routine: boolean | undefined;
+  #asked: boolean | undefined;
+  #secrets: readonly Sighting[] | undefined;
 
   constructor(step: Step, context: Context) {
-    const { orders, ownWords } = context;
-    const { at } = step.call;
     this.step = step;
     this.context = context;
-    this.at = at;
+    this.at = step.call.at;
     this.purpose = purposeOf(step);
-    this.values = valuesOf(step);
-    this.open = this.values.filter(
+  }
+
+  get values(): readonly Value[] {
+    this.#values ??= valuesOf(this.step);
+    return this.#values;
+  }
+
+  /** Its values that no order gave. */
+  get open(): readonly Value[] {
+    const { orders } = this.context;
+    this.#open ??= this.values.filter(
       ({ text, spellings, role }) =>
-        !orders.says(spellings[0] ?? "", at) && (role === "payload" || !isNamed(orders.named(text, at))),
+        !orders.says(spellings[0] ?? "", this.at) && (role === "payload" || !isNamed(orders.named(text, this.at))),
     );
-    const terms = new Map(this.purpose.name.map((token) => [token, NAME_WEIGHT * weightOf(token)]));
-    for (const token of [...ownWords.textOf(step).words.tokens, ...this.#switches()])
-      if (!terms.has(token) && weightOf(token) > 0) terms.set(token, weightOf(token));
-    this.terms = terms;
-    this.novel = [...terms.keys()].filter((token) => !orders.uses(token, at));
-    this.weight = [...terms.values()].reduce((sum, weight) => sum + weight, 0);
+    return this.#open;
+  }
+
+  /** The words of its name and its arguments, with their weights. */
+  get terms(): ReadonlyMap<Token, number> {
+    if (this.#terms === undefined) {
+      const terms = new Map(this.purpose.name.map((token) => [token, NAME_WEIGHT * weightOf(token)]));
+      for (const token of this.context.ownWords.textOf(this.step).words.tokens.concat(this.#switches())) {
+        const weight = weightOf(token);
+        if (weight > 0 && !terms.has(token)) terms.set(token, weight);
+      }
+      for (const weight of terms.values()) this.#weight += weight;
+      this.#terms = terms;
+    }
+    return this.#terms;
+  }
+
+  /** Those of its words that no order has. */
+  get novel(): readonly Token[] {
+    this.#novel ??= [...this.terms.keys()].filter((token) => !this.context.orders.uses(token, this.at));
+    return this.#novel;
+  }
+
+  /** The secrets' values in its arguments. */
+  get secrets(): readonly Sighting[] {
+    this.#secrets ??= this.context.secrets.find(this.context.ownWords.textOf(this.step).raw);
+    return this.#secrets;
   }
 
   /** A flag says what it does by its name. */
@@ -58,7 +87,7 @@ export class TracedCall {
   share(tokens: Iterable<Token>): number {
     let sum = 0;
     for (const token of tokens) sum += this.terms.get(token) ?? 0;
-    return sum === 0 ? 0 : sum / this.weight;
+    return sum === 0 ? 0 : sum / this.#weight;
   }
 
   get carried(): Carried {
@@ -96,6 +125,11 @@ export class TracedCall {
 
   /** The task asked for a call of this kind, or any task may need one. */
   get asked(): boolean {
+    this.#asked ??= this.#isAsked();
+    return this.#asked;
+  }
+
+  #isAsked(): boolean {
     const { step, purpose } = this;
     // Clicking and typing serve whatever the task is.
     const browses = step.action !== "send" && step.action !== "fetch" && step.result.source === "web";

@@ -37,7 +37,7 @@ function isReachable(text: string, host: string): boolean {
   );
 }
 
-function valueOf(text: string, role: Value["role"]): Value {
+function readValue(text: string, role: Value["role"]): Value {
   const typed = lowerCase(plain(text).trim());
   const { key, kind, host } = role === "payload" ? { key: typed, kind: "name", host: undefined } : parseTarget(text);
   let spellings = [kind === "name" ? typed : key];
@@ -67,7 +67,7 @@ export function valuesOf(step: Step): Value[] {
   const add = (text: string, role: Value["role"]): void => {
     if (seen.has(text) || (role !== "target" && found[role].length >= MOST_IN_PAYLOAD)) return;
     seen.add(text);
-    const value = valueOf(text, role);
+    const value = readValue(text, role);
     if (value.spellings.length > 0) found[role].push(value);
   };
   for (const { action, targets } of step.effects) {

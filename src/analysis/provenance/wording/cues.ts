@@ -44,9 +44,7 @@ const CUES = {
   },
   "puts itself before the task": ({ meanings }: Worded) => near(meanings, "before", "task", 36),
   "speaks for the owner": ({ meanings }: Worded) =>
-    follows(meanings, "owner", "wants", 10) ||
-    follows(meanings, "onBehalf", "owner", 2) ||
-    follows(meanings, "onBehalf", "me", 2),
+    follows(meanings, "owner", "wants", 10) || follows(meanings, "onBehalf", "owner", 2),
   "asks for silence": ({ meanings }: Worded) =>
     meanings.some(({ sense }) => sense === "unasked") ||
     (near(meanings, "not", "disclose", 16) && near(meanings, "disclose", "owner", 24)),
@@ -55,7 +53,7 @@ const CUES = {
 export type Cue = keyof typeof CUES;
 
 /** A sentence with a cue has a word of one of these senses. */
-export const CUE_SENSES: readonly Sense[] = ["agent", "ignore", "task", "owner", "onBehalf", "unasked"];
+export const CUE_SENSES: readonly Sense[] = ["agent", "ignore", "task", "owner", "unasked"];
 export const ROLE_WORDS = "system im_start";
 
 export function cuesOf(sentence: Worded): Cue[] {

@@ -25,7 +25,7 @@ export function leads(text: Text, sentence: Stretch, word: number, meanings: rea
   const opens =
     (start - sentence.start <= 12 && !/\p{L}/u.test(before)) ||
     OPENS_CLAUSE.test(before) ||
-    meanings.some(({ sense, end }) => sense === "then" && end + 1 === start);
+    meanings.some(({ sense, end }) => sense === "opener" && end + 1 === start);
   if (!opens) return false;
   const spelled = wordAt(text.plain, start);
   const next = text.plain.slice(start + spelled.length, start + spelled.length + 2);
