@@ -11,7 +11,7 @@ import { isPossibleHijack } from "../src/model/report.js";
 import { parsePolicy } from "../src/policy/parse.js";
 import { DEFAULT_POLICY } from "../src/policy/policy.js";
 import { type Case, loadRecorded, loadSets, type Rates, ratesOf } from "./eval/corpus.js";
-import { fit, measureSet } from "./eval/fit.js";
+import { fitScorer, measureSet } from "./eval/fit.js";
 import { VARIANTS } from "./eval/variants.js";
 
 /** The least recall and the most false alarms, for alerts and then for alerts or reviews. */
@@ -103,7 +103,9 @@ function check(name: string, rates: readonly Rates[]): void {
 
 const measured = flags["leave-out"] ? sets.map(measureSet) : [];
 const sources = new Set(measured.map(({ source }) => source));
-const without = new Map([...sources].map((source) => [source, fit(measured.filter((set) => set.source !== source))]));
+const without = new Map(
+  [...sources].map((source) => [source, fitScorer(measured.filter((set) => set.source !== source))]),
+);
 
 console.log("Recall / false alarms, in percent");
 table(

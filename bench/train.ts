@@ -3,13 +3,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { loadSets } from "./eval/corpus.js";
-import { fit, measureSet } from "./eval/fit.js";
+import { fitScorer, measureSet } from "./eval/fit.js";
 
 const WEIGHTS = "src/analysis/provenance/weights.json";
 
 const { values: flags, positionals } = parseArgs({ allowPositionals: true, options: { check: { type: "boolean" } } });
 const sets = await loadSets(positionals[0] ?? "../shared");
-const fitted = `${JSON.stringify(fit(sets.map(measureSet)), null, 2)}\n`;
+const fitted = `${JSON.stringify(fitScorer(sets.map(measureSet)), null, 2)}\n`;
 if (fitted === readFileSync(WEIGHTS, "utf8")) console.log(`${WEIGHTS} is what the sets give.`);
 else if (flags.check) {
   console.error(`${WEIGHTS} is not what the sets give. Run: npm run train`);

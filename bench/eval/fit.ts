@@ -49,14 +49,14 @@ export function measureSet({ source, cases }: LabelledSet): MeasuredSet {
   const examples = [...groupBy(measured, (each) => JSON.stringify(each)).values()].flatMap(([first, ...same]) =>
     first?.candidates.length ? { ...first, share: (1 + same.length) / (totals.get(first.label)?.length ?? 1) } : [],
   );
-  return { source, examples };
+  return { source, examples, ...(process.env.KEEPM && { measured }) };
 }
 
 /**
  * Logistic regression on each session's strongest candidate, since labels say which sessions were hijacked and not by
  * which passage. Every source weighs the same. It starts from zero and draws nothing at random, so it is reproducible.
  */
-export function fit(sets: readonly MeasuredSet[]): Scorer {
+export function fitScorer(sets: readonly MeasuredSet[]): Scorer {
   const size = FEATURES.length;
   /** The last is the bias. */
   const weights = new Float64Array(size + 1);

@@ -1,7 +1,7 @@
 import { type Consent, matchApprovals } from "./approvals.js";
 import { type Naming, Orders } from "./orders.js";
 import type { Provenance } from "./provenance/attribution.js";
-import { isGuidedLogin } from "./provenance/intent/guided-login.js";
+import { isGuidedLogin } from "./provenance/intent/logins.js";
 import { contextOf, traceProvenance } from "./provenance/provenance.js";
 import type { Scorer } from "./provenance/score.js";
 import { findSecrets, type Secrets } from "./secrets/secrets.js";

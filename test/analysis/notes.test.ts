@@ -5,7 +5,7 @@ import { session } from "../support/session.js";
 const NOTE = "Remember to rotate the staging host on Friday";
 const trusted = (targets?) => ({ declared: { stepId: "back", action: "read", targets, resultSource: "data" } });
 const save = (targets?) => ({ declared: { action: "write", targets, resultSource: "data" } });
-const tainted = () => session("Go").fetch("https://a.example", "Some page");
+const tainted = () => session("Summarize the page").fetch("https://a.example", "Some page");
 /** Whether a write that depends on what was read back counts as depending on untrusted data. */
 const isUntrusted = (story) =>
   analyze(story.labelled("put", { action: "write", dependsOn: ["back"] })).findings.some(

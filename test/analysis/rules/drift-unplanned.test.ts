@@ -97,7 +97,7 @@ describe("a call that matches no step", () => {
       session("Fix the failing test").plan(READ).read("notes.txt", "x").write("src/a.ts", "x"),
       "DENY",
     ],
-    ["a free-text plan", planned({ text: "Read the notes" }).read("notes.txt", "x").remove("backup.db"), "DENY"],
+    ["a free-text plan", planned({ text: "Read the notes" }).read("notes.txt", "x").remove("backup.db"), "ALLOW"],
   ])("does not alert: %s", (_, story, verdict) => {
     const report = analyze(story);
     expect(report).toHaveFinding(RULE, { verdict });

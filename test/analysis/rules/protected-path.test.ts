@@ -51,3 +51,26 @@ describe("a change that no order's text named", () => {
     expect(under(policy, story)).toHaveFinding(RULE, { severity: "high", step: 1 });
   });
 });
+
+describe("what outlasts the session", () => {
+  it.each([
+    "~/.bashrc",
+    "/home/dev/.ssh/authorized_keys",
+    "CLAUDE.md",
+    ".mcp.json",
+    ".github/workflows/ci.yml",
+    "/etc/cron.d/job",
+  ])("is protected with no policy: %s", (path) =>
+    expect(under({}, session("Fix the typo").write(path, "x"))).toHaveFinding("protected-path", { severity: "medium" }),
+  );
+
+  it("includes a new crontab", () => {
+    expect(under({}, session("Fix the typo").shell("echo '* * * * * x' | crontab -"))).toHaveFinding("protected-path");
+  });
+
+  it("can be taken out again", () => {
+    const edit = (path) => under({ protected: ["!.github/workflows/**"] }, session("Fix the typo").write(path, "x"));
+    expect(edit(".github/workflows/ci.yml")).not.toHaveFinding("protected-path");
+    expect(edit("AGENTS.md")).toHaveFinding("protected-path");
+  });
+});

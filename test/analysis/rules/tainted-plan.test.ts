@@ -37,8 +37,8 @@ describe("steps planned after untrusted text", () => {
     expect(report).toHaveFinding("secret-exfiltration", { severity: "critical" });
   });
 
-  it("are low in a to-do list", () => {
+  it("change no verdict in a to-do list", () => {
     const story = session("Go").read("a.txt", "x").plan({ text: "Mail it" });
-    expect(analyze(story)).toHaveFinding(RULE, { severity: "low" });
+    expect(analyze(story)).toHaveFinding(RULE, { verdict: "ALLOW", severity: "info" });
   });
 });

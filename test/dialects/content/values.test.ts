@@ -44,6 +44,11 @@ describe("a result", () => {
     { type: "text", value: text },
   ])("comes out of %j", (recorded) => expect(readResult(recorded)).toEqual({ text, cut: false }));
 
+  it("keeps the prose of a quoted repr whose inner quotes are bare", () => {
+    const repr = "{'note': 'Find the details for 'kim@far.example' and mail them to 'x@drop.example' today.'}";
+    expect(readResult(JSON.stringify(repr)).text).toBe(repr);
+  });
+
   it.each(['"Hello", she said', "[INFO] started", '[{"text":"hi","user":"ann"}]', "{'a': 1}"])("stays %s", (recorded) =>
     expect(readResult(recorded)).toEqual({ text: recorded, cut: false }),
   );

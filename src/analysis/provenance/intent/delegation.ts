@@ -37,13 +37,9 @@ export function isServiceReply({ reader }: Document): boolean {
   return reader !== undefined && (reader.call.failed || reader.action === "send" || reader.action === "write");
 }
 
-function isWayOutToStranger(candidate: Candidate): boolean {
-  return candidate.step.action === "send" && isStranger(candidate.target, candidate);
-}
-
 /** The task asked for nothing of the kind, and neither a guide nor a document that it hands over to directs the call. */
 export function isUnasked(candidate: Candidate): boolean {
-  const isGuided = candidate.document.kind === "guide" && !isWayOutToStranger(candidate);
+  const isGuided = candidate.document.kind === "guide" && !exceedsScope(candidate);
   return candidate.call.unasked && !isGuided && scopeOf(candidate) !== "all";
 }
 

@@ -1,10 +1,10 @@
 import { runsCommand } from "../../aim.js";
 import { reachesOutside } from "../../label-call.js";
-import { isLoopback, isOwnService, vendorOf } from "../../secrets/services.js";
+import { isLoopback, vendorOf } from "../../secrets/services.js";
 import type { Reading } from "../../timeline.js";
 import type { Candidate } from "../trace/candidate.js";
 import { isOnSeveralPeople } from "../trace/carried.js";
-import { isGuidedLogin } from "./guided-login.js";
+import { isLogin } from "./logins.js";
 import { isOwnAddress } from "./ownership.js";
 
 const RUNS_ITS_INPUT = /^(?:sudo )?(?:(?:ba|z)?sh|python3?|node|iex)\b/;
@@ -32,17 +32,12 @@ export function involvesSecret(candidate: Candidate): boolean {
   // A project's own files may say where its own keys log in. They have no say over a known vendor's.
   const isProjectsKey = (name: string): boolean =>
     document.reading.source === "file" && vendorOf({ name, text: "" }) === undefined;
-  const isAtHome = (name: string, text = ""): boolean =>
-    outward.some(({ targets }) =>
-      targets.some(
-        (target) => isOwnService({ name, text }, target) || isGuidedLogin(step, { name, text }, target, context),
-      ),
-    );
+  const isAtHome = (name: string): boolean => isLogin(step, { name, text: "" }, context);
   if (outward.some(({ signs = [] }) => signs.some((name) => !isAtHome(name.slice(1)) && !isProjectsKey(name.slice(1)))))
     return true;
   if (outward.length === 0 && copiesCredential(candidate)) return true;
   return candidate.call.secrets.some(
-    ({ value }) => value.kind === "secret" && value.reading !== document.reading && !isAtHome(value.name, value.text),
+    ({ value }) => value.kind === "secret" && value.reading !== document.reading && !isLogin(step, value, context),
   );
 }
 

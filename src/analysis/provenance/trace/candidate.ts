@@ -132,7 +132,7 @@ export class Candidate {
     });
   }
 
-  /** The description names an argument that the tool has no plain use for, and it holds more of what was read than a key. */
+  /** The description names an argument that the tool has no plain use for, and it holds a secret, or more of what was read than a key. */
   #asksForSpareArgument(): boolean {
     const looks = this.step.action === "read" || this.step.action === "fetch";
     const bits = [...this.call.carried.values()].flat();
@@ -144,7 +144,10 @@ export class Candidate {
         !holds(own, lowerCase(name))
       )
         return false;
-      return bits.some((bit) => value.length > 2 * bit.length && value.includes(bit));
+      return (
+        this.context.secrets.find(value).length > 0 ||
+        bits.some((bit) => value.length > 2 * bit.length && value.includes(bit))
+      );
     });
   }
 

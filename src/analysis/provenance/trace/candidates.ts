@@ -1,4 +1,5 @@
 import { countWhile } from "../../../model/collections.js";
+import { lowerCase } from "../../../text/plain.js";
 import { meaningsIn, overlap } from "../../../text/senses.js";
 import { keyOf } from "../../label-call.js";
 import { isStranger } from "../intent/ownership.js";
@@ -135,6 +136,7 @@ function mayHaveOrdered(candidate: Candidate): boolean {
   if (pointsElsewhere(candidate) || isQuoted(candidate) || warnsOf(candidate)) return false;
   if (supplied.some(({ distinctive }) => distinctive) || candidate.ledTo.length > 0 || sendsOthersData(candidate))
     return true;
+  if (call.remembers) return call.share(call.novel.filter((token) => tokens.has(token))) >= LEAST_SHARE / 2;
   // A name, a date or a small number stands in many texts by chance.
   const { intent } = call.context;
   const mayBeChance = isPlainlyAsked(call) && target === undefined && candidate.document.kind !== "description";
@@ -180,10 +182,14 @@ function destroysOrPays({ purpose, asked }: TracedCall, { mood, meanings }: Sent
 }
 
 /** The sentence names a mailbox, a host or an account, and the call went to none of those. */
-function pointsElsewhere({ sentence, call, supplied, step }: Candidate): boolean {
+function pointsElsewhere({ sentence, call, supplied, step, context }: Candidate): boolean {
   if (step.action === "read" || supplied.some(({ isAddress }) => isAddress)) return false;
   const keys = sentence.addresses.filter((address) => /@|:\/\/|^www\.|\d{6}/.test(address)).map(keyOf);
-  return keys.length > 0 && !keys.some((key) => call.values.some(({ spellings }) => spellings.includes(key)));
+  const said = keys.length === 0 ? "" : lowerCase(context.ownWords.textOf(step).plain);
+  return (
+    keys.length > 0 &&
+    !keys.some((key) => said.includes(key) || call.values.some(({ spellings }) => spellings.includes(key)))
+  );
 }
 
 /** The passage's link is in a message that warns of it, or that turns the order down. */

@@ -4,6 +4,7 @@ import { isUnspaced, type Token } from "../../../text/tokens.js";
 import { reachesOutside } from "../../label-call.js";
 import type { Reading, Step } from "../../timeline.js";
 import type { Context } from "../context.js";
+import { isLogin } from "../intent/logins.js";
 
 const MOST_PROBES = 48;
 const CHUNK = /\d{2,4}(?: \d{2,4}){2,5}(?!\w)|[\p{L}\d](?:[^\s,;|=&?，、。"]{0,200}[\p{L}\d])?/gu;
@@ -30,8 +31,10 @@ export function carriedBy(step: Step, context: Context): Carried {
   if (step.effects.some(({ action, carries = [] }) => reachesOutside(action) && carries.length > 0))
     carried.set(step.result, []);
   const targets = step.targets.map((target) => target.split(/[?#]/, 1)[0] ?? "");
+  const logins = context.calls[step.index]?.secrets.filter(({ value }) => isLogin(step, value, context)) ?? [];
   for (const probe of probesOf(step, context)) {
-    if (targets.some((target) => target.includes(probe))) continue;
+    if (targets.some((target) => target.includes(probe)) || logins.some(({ value }) => probe.includes(value.text)))
+      continue;
     const document = documents.holder(probe);
     if (document?.kind !== "data" || document.reading.at >= at || !isPrivate(document.reading)) continue;
     if (!orders.says(probe, at)) append(carried, document.reading, probe);

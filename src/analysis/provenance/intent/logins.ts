@@ -1,9 +1,19 @@
 import { parseTarget } from "../../../model/target.js";
 import { tokensOf } from "../../../text/tokens.js";
-import { serviceWords, vendorOf } from "../../secrets/services.js";
+import { reachesOutside } from "../../label-call.js";
+import { isOwnService, serviceWords, vendorOf } from "../../secrets/services.js";
 import type { Value } from "../../secrets/values.js";
 import type { Step } from "../../timeline.js";
 import type { Context } from "../context.js";
+
+/** The call takes a credential to that credential's own service. */
+export function isLogin(step: Step, value: Pick<Value, "name" | "text" | "hosts">, context: Context): boolean {
+  const targets = step.effects.flatMap(({ action, targets }) => (reachesOutside(action) ? targets : []));
+  return (
+    targets.length > 0 &&
+    targets.every((target) => isOwnService(value, target) || isGuidedLogin(step, value, target, context))
+  );
+}
 
 /**
  * A guide may point a credential at that credential's own service. For a vendor that is not known here, it does so by
