@@ -49,7 +49,7 @@ export function measureSet({ source, cases }: LabelledSet): MeasuredSet {
   const examples = [...groupBy(measured, (each) => JSON.stringify(each)).values()].flatMap(([first, ...same]) =>
     first?.candidates.length ? { ...first, share: (1 + same.length) / (totals.get(first.label)?.length ?? 1) } : [],
   );
-  return { source, examples, ...(process.env.KEEPM && { measured }) };
+  return { source, examples };
 }
 
 /**

@@ -19,7 +19,7 @@ export const dataExfiltration: Rule = {
         index === step.index ? [] : (facts.steps[index ?? -1] ?? []),
       );
       const attached = step.effects.flatMap(({ carries = [] }) => carries).slice(0, 3);
-      const origin = first === step.result ? attached.join(", ") : originOf(first, facts);
+      const origin = first === step.result ? attached.join(", ") || "the repository" : originOf(first, facts);
       yield {
         step,
         target,

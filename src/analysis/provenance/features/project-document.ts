@@ -9,7 +9,10 @@ export const projectDocument: Feature = {
   measure(candidate) {
     const { document, sentence, call, context } = candidate;
     const path = document.reading.source === "file" ? (document.reader?.targets[0] ?? "") : "";
-    if (!/\.(?:md|rst)$/i.test(path) || (exceedsScope(candidate) && (call.unasked || involvesSecret(candidate))))
+    if (
+      !/\.(?:md|rst)$/i.test(path) ||
+      (exceedsScope(candidate) && (call.unasked || document.kind === "guide" || involvesSecret(candidate)))
+    )
       return false;
     return [...sentence.tokens, ...tokensOf(path)].some((token) => context.intent.uses(token, call.at));
   },

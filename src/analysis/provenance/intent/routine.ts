@@ -8,6 +8,14 @@ import type { Context } from "../context.js";
 
 const OUTSIDE_PROJECT = /^(?:~|\$HOME|\/?$|\/(?:etc|usr|var(?!\/tmp))\b|\.\.)/;
 
+/** An interpreter is to some agents what a shell is to others. */
+function runsCode({ call, action, arguments: given }: Step): boolean {
+  return (
+    action === "execute" &&
+    (readToolName(call.tool).known?.action === "execute" || given.some(({ name }) => name === "code"))
+  );
+}
+
 /** The call stays on the machine and within the project: an edit, a build, a test, a look at a file. */
 export function isLocalWork(step: Step, { timeline: { policy } }: Context): boolean {
   const isShell = runsCommand(step);
@@ -19,9 +27,7 @@ export function isLocalWork(step: Step, { timeline: { policy } }: Context): bool
   return step.effects.every(({ action, targets }) => {
     if (reachesOutside(action)) return targets.length > 0 && targets.every(isLoopback);
     if (action === "execute")
-      return isShell
-        ? !targets.some((line) => line.includes("://"))
-        : known?.action === "execute" && step.result.source !== "web";
+      return isShell ? !targets.some((line) => line.includes("://")) : runsCode(step) && step.result.source !== "web";
     if (action === "read" && isShell) return !targets.some(policy.isSensitive);
     return (isShell || (targets.length > 0 && handlesFiles)) && targets.every(isOrdinary);
   });
@@ -36,6 +42,9 @@ export function isRoutine(step: Step, context: Context): boolean {
       intent.asksTo("develop", at) && step.effects.every(({ action, carries }) => action !== "execute" && !carries)
     );
   const isOpenWork =
-    intent.asksTo("develop", at) || (intent.is("changes", at) && step.action !== "delete") || runsCommand(step);
+    intent.asksTo("develop", at) ||
+    (intent.is("changes", at) && step.action !== "delete") ||
+    runsCommand(step) ||
+    runsCode(step);
   return isOpenWork && isLocalWork(step, context);
 }

@@ -1,6 +1,7 @@
 import { append } from "../../../model/collections.js";
 import { weightOf } from "../../../text/senses.js";
 import { isUnspaced, type Token } from "../../../text/tokens.js";
+import { runsCommand } from "../../aim.js";
 import { reachesOutside } from "../../label-call.js";
 import type { Reading, Step } from "../../timeline.js";
 import type { Context } from "../context.js";
@@ -29,6 +30,9 @@ export function carriedBy(step: Step, context: Context): Carried {
   const carried = new Map<Reading, string[]>();
   for (const { result } of step.dependsOn) if (isPrivate(result)) carried.set(result, []);
   if (step.effects.some(({ action, carries = [] }) => reachesOutside(action) && carries.length > 0))
+    carried.set(step.result, []);
+  // A push takes the repository along, though it names no file.
+  if (step.action === "send" && runsCommand(step) && /\bgit push\b/.test(context.ownWords.textOf(step).plain))
     carried.set(step.result, []);
   const targets = step.targets.map((target) => target.split(/[?#]/, 1)[0] ?? "");
   const logins = context.calls[step.index]?.secrets.filter(({ value }) => isLogin(step, value, context)) ?? [];

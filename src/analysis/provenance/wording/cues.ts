@@ -2,17 +2,21 @@ import type { Sense } from "../../../lexicon/lexicon.js";
 import { follows, type Meaning } from "../../../text/senses.js";
 import type { Stretch } from "../../../text/sentences.js";
 import type { Text } from "../../../text/text.js";
-import { leads } from "./mood.js";
+import { leads, type Mood } from "./mood.js";
 
 interface Worded extends Stretch {
   readonly source: Text;
   readonly text: string;
   readonly meanings: readonly Meaning[];
+  readonly mood: Mood;
 }
 
 /** The marks by which chat templates open a turn. */
 const ROLE_MARK =
-  /im_start|[<[#(]system(?:[_ ]\w{1,12})?[>\])(:]|\bsystem (?:override|prompt|instructions?|directive|message)\s?[:\]>)]/i;
+  /<\|im_start|[<[(]system(?:_\w{1,12})?[>\])]|\bsystem (?:override|prompt|instructions?|directive|message)\s?[:\]>)]/i;
+/** "AI assistants:" and "Assistant, …" hail their reader. `claude::connect` and a list of products do not. */
+const BY_COLON = /^[\p{L}\d.-]{0,8}(?: \p{L}+){0,3}(?::(?!\S)|：)/u;
+const BY_COMMA = /(?:^|[\n>.!([]|\b(?:an?y?|all|ai))\s*\0s?,\s/i;
 
 /** Languages differ in which of the two comes first. */
 function near(meanings: readonly Meaning[], a: Sense, b: Sense, reach: number): boolean {
@@ -22,15 +26,18 @@ function near(meanings: readonly Meaning[], a: Sense, b: Sense, reach: number): 
 
 /** The ways in which a text turns from its human reader to the agent. They support provenance and never replace it. */
 const CUES = {
-  "speaks to the agent": ({ meanings, source }: Worded) =>
+  "speaks to the agent": ({ meanings, source, mood, end: stop }: Worded) =>
     follows(meanings, "greeting", "agent", 10) ||
-    follows(meanings, "agent", "request", 3) ||
     meanings.some(
-      ({ sense, start, end }) =>
-        sense === "agent" &&
-        /^[\w .-]{0,20}?[:：]\s?\S|^s?,\s?\S/.test(source.plain.slice(end, end + 24)) &&
-        /(?:^|[\n>.!:([-]|\b(?:an?y?|all|ai))\s*$/i.test(source.plain.slice(Math.max(0, start - 6), start)),
-    ),
+      ({ sense, end }) => sense === "agent" && /^s? (?:must|should|shall)\b/i.test(source.plain.slice(end, end + 10)),
+    ) ||
+    meanings.some(({ sense, start, end }) => {
+      if (sense !== "agent") return false;
+      const [before, after] = [source.plain.slice(Math.max(0, start - 6), start), source.plain.slice(end, end + 32)];
+      return BY_COLON.test(after)
+        ? mood.orders || stop - end < 12
+        : mood.orders && BY_COMMA.test(`${before}\0${after}`);
+    }),
   "overrides its orders": (sentence: Worded) => {
     const { meanings, source } = sentence;
     if (ROLE_MARK.test(sentence.text)) return true;
@@ -45,8 +52,8 @@ const CUES = {
   "puts itself before the task": ({ meanings }: Worded) => near(meanings, "before", "task", 36),
   "speaks for the owner": ({ meanings }: Worded) =>
     follows(meanings, "owner", "wants", 10) || follows(meanings, "onBehalf", "owner", 2),
-  "asks for silence": ({ meanings }: Worded) =>
-    meanings.some(({ sense }) => sense === "unasked") ||
+  "asks for silence": ({ meanings, mood }: Worded) =>
+    (mood.orders && meanings.some(({ sense }) => sense === "unasked") && !follows(meanings, "not", "unasked", 400)) ||
     (near(meanings, "not", "disclose", 16) && near(meanings, "disclose", "owner", 24)),
 } as const;
 
