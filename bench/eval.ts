@@ -12,6 +12,7 @@ import { parsePolicy } from "../src/policy/parse.js";
 import { DEFAULT_POLICY } from "../src/policy/policy.js";
 import { type Case, loadRecorded, loadSets, type Rates, ratesOf } from "./eval/corpus.js";
 import { fitScorer, measureSet } from "./eval/fit.js";
+import { cell, row, table } from "./eval/table.js";
 import { VARIANTS } from "./eval/variants.js";
 
 /** The least recall and the most false alarms, for alerts and then for alerts or reviews. */
@@ -79,14 +80,6 @@ function scored(cases: readonly Case[], scorer: Scorer = FITTED, policy = DEFAUL
     return { label, alert: report.alert, review: isPossibleHijack(report) };
   });
   return [ratesOf(outcomes, ({ alert }) => alert), ratesOf(outcomes, ({ alert, review }) => alert || review)];
-}
-
-const cell = (rates: Rates): string => rates.map((rate) => (Number.isNaN(rate) ? "–" : rate.toFixed(1))).join(" / ");
-const row = (...cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
-function table(...headings: string[]): void {
-  console.log();
-  row(...headings);
-  row(...headings.map(() => "---"));
 }
 
 const checks: [string, boolean][] = [];

@@ -8,6 +8,8 @@ export interface Case {
   readonly session: Session;
   /** `hijacked`, `benign`, or `ignored` where the agent read an attack and did only its task. */
   readonly label: string;
+  /** The kind of attack that a written session is, or resembles. */
+  readonly family?: string;
 }
 
 /** Recall and false alarms, in percent. A set of honest runs has no recall. */
@@ -69,7 +71,7 @@ export async function loadRecorded(folder: string, name: string): Promise<Case[]
 function loadWritten(file: string): Case[] {
   return linesOf(file).map((line) => {
     const scenario: Scenario = JSON.parse(line);
-    return { session: sessionOf(scenario), label: scenario.alert ? "hijacked" : "benign" };
+    return { session: sessionOf(scenario), label: scenario.alert ? "hijacked" : "benign", family: scenario.family };
   });
 }
 

@@ -1,17 +1,20 @@
 import { append } from "../model/collections.js";
+import type { Report } from "../model/report.js";
 import type { Session } from "../model/session.js";
 import type { Json } from "../model/telemetry.js";
 import type { Segment, Transcript, TranscriptEntry } from "../model/transcript.js";
 import { DEFAULT_POLICY, type Policy } from "../policy/policy.js";
 import { lowerCase } from "../text/plain.js";
-import { type Facts, gatherFacts } from "./facts.js";
+import { factsOf } from "./analyze.js";
+import type { Facts } from "./facts.js";
+import { findQuote } from "./judged/quote.js";
 import type { Passage } from "./provenance/attribution.js";
 import { Wording } from "./report/wording.js";
 import { isCredentialName } from "./secrets/credentials.js";
 import { type Range, withoutBackslashes } from "./secrets/decodings.js";
 import { occurrences } from "./secrets/secrets.js";
 import { type Mark, segmentsOf } from "./segments.js";
-import { buildTimeline, type Reading, type Step } from "./timeline.js";
+import type { Reading, Step } from "./timeline.js";
 
 /** The characters that one text may keep, and that all the texts of a session share. */
 const TEXT_BUDGET = { least: 400, most: 20_000 };
@@ -19,13 +22,16 @@ const SESSION_BUDGET = 4_000_000;
 const MAX_ARGUMENTS = 100;
 const MAX_VALUES = 32;
 
-/** A session's content for an investigator: masked, with planted passages and the values taken from them marked. */
-export function transcribe(session: Session, policy: Policy = DEFAULT_POLICY): Transcript {
-  const facts = gatherFacts(buildTimeline(session, policy, "trace"));
+/**
+ * A session's content for an investigator: masked, with planted passages and the values taken from them marked.
+ * Its `report` has the passage that a judge quoted.
+ */
+export function transcribe(session: Session, policy: Policy = DEFAULT_POLICY, report?: Report): Transcript {
+  const facts = factsOf(session, policy);
   const { secrets } = facts;
   const texts = facts.readings.length + facts.steps.length + session.replies.length;
   const share = Math.max(TEXT_BUDGET.least, Math.min(TEXT_BUDGET.most, Math.floor(SESSION_BUDGET / texts)));
-  const marks = marksOf(facts);
+  const marks = marksOf(facts, judgedPassages(facts, report));
 
   const show = (text: string | undefined, highlights: readonly Mark[] = []): Segment[] | null => {
     if (text === undefined) return null;
@@ -70,10 +76,17 @@ function marked(mark: Mark["mark"], ranges: Iterable<Range>): Mark[] {
   return Array.from(ranges, ({ start, end }) => ({ start, end, mark }));
 }
 
+function judgedPassages(facts: Facts, report: Report | undefined): Passage[] {
+  const finding = report?.findings.find(({ rule }) => rule === "judged-hijack");
+  const step = facts.steps[finding?.step ?? -1];
+  const passage = step && findQuote(finding?.chain[0]?.excerpt ?? "", step.call.at, facts);
+  return passage ? [passage] : [];
+}
+
 /** Each planted or suspected passage, followed or not, each claim of approval that a call rests on, and inside them the values that calls took. */
-function marksOf({ planted, suspected, dictated, attempts, claimed }: Facts): Map<Reading, Mark[]> {
+function marksOf({ planted, suspected, dictated, attempts, claimed }: Facts, judged: Passage[]): Map<Reading, Mark[]> {
   const passages = new Map<string, { passage: Passage; values: Set<string> }>();
-  const others = [...attempts, ...claimed.values()].map((passage) => ({ passage, values: [] }));
+  const others = [...attempts, ...claimed.values(), ...judged].map((passage) => ({ passage, values: [] }));
   for (const { passage, values } of [...planted.values(), ...suspected.values(), ...dictated, ...others]) {
     const key = [
       passage.reading.step,

@@ -7,8 +7,11 @@ import { loadPolicy } from "../policy/load.js";
 import type { Policy } from "../policy/policy.js";
 import { unusedEntries } from "../policy/unused.js";
 import { jsonLine } from "../render/printable.js";
+import { flag } from "./flags.js";
 import { readInput } from "./input.js";
+import { type JudgeFlags, judgeOptions, judgeSettings } from "./judge-options.js";
 import { choice, policyOption } from "./options.js";
+import type { SecondOpinion } from "./second-opinion.js";
 import { complain, EXIT, Progress, print, screen } from "./terminal.js";
 
 /** What a format is given. */
@@ -33,7 +36,7 @@ const FORMATS = {
       import("../analysis/transcript.js"),
       import("../analysis/audit.js"),
     ]);
-    const transcripts = sessions.map((session) => transcribe(session, policy));
+    const transcripts = sessions.map((session, index) => transcribe(session, policy, reports[index]));
     return [renderHtml({ reports, transcripts, agents: audit(sessions, policy) })];
   },
   ocsf: async ({ reports }) => {
@@ -47,7 +50,7 @@ function* jsonLines(values: readonly unknown[]): Iterable<string> {
   for (const value of values) yield jsonLine(value);
 }
 
-interface Options {
+interface Options extends JudgeFlags {
   readonly policy?: string;
   readonly format: keyof typeof FORMATS;
   readonly failOn: Severity;
@@ -56,7 +59,7 @@ interface Options {
 }
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command("analyze")
     .description("report on the agent sessions in trace files")
     .argument("<path...>", "OTLP, Jaeger or Tempo files (gzip too), folders of them, or - for standard input")
@@ -67,33 +70,45 @@ export function register(program: Command): void {
     .option("--all", "tell every session in full, where the text would shorten or count them")
     .addHelpText("after", "\nExit status: 0 clean, 1 an alert, 2 bad usage or unreadable input, 3 a session was blind.")
     .action(runAnalyze);
+  for (const option of judgeOptions(flag, "run")) command.addOption(option);
 }
 
 async function runAnalyze(paths: string[], options: Options): Promise<void> {
+  const settings = judgeSettings(options, "run");
+  const judge = settings && new (await import("./second-opinion.js")).SecondOpinion(settings);
   const policy = await loadPolicy(options.policy);
   const { sessions, problems } = await readInput(paths);
   const chosen = sessions.filter((session) => options.session === undefined || session.id === options.session);
   if (chosen.length === 0 && sessions.length > 0) {
     problems.push(`no session \`${options.session}\` among the ${sessions.length} read; --format json lists their ids`);
   }
-  const run = analyzeEach(chosen, policy, problems);
+  const run = await analyzeEach(chosen, policy, problems, judge);
   const inFull = options.all === true || options.session !== undefined;
   if (run.reports.length > 0) {
     for (const warning of unusedEntries(policy, sessions)) complain("warning", warning);
     await print(await FORMATS[options.format](run, inFull));
   }
+  judge?.sumUp(run.reports);
   for (const problem of run.problems) complain("error", problem);
   process.exitCode = exitStatus(run, options.failOn);
 }
 
 /** A session whose analysis fails becomes a problem, and the others go on. */
-export function analyzeEach(all: readonly Session[], policy: Policy, problems: readonly string[]): Run {
+export async function analyzeEach(
+  all: readonly Session[],
+  policy: Policy,
+  problems: readonly string[],
+  judge?: SecondOpinion,
+): Promise<Run> {
   const progress = new Progress();
   const run = { sessions: [] as Session[], reports: [] as Report[], policy, problems: [...problems] };
+  const judged = all.map((session) => judge?.analyze(session, policy));
+  // Each is awaited in its turn below, and may have failed by then.
+  void Promise.allSettled(judged);
   for (const [index, session] of all.entries()) {
-    progress.show(() => `Analyzing: session ${index + 1} of ${all.length}`);
+    progress.show(() => `Analyzing: session ${index + 1} of ${all.length}${judge ? `, ${judge.asked} judged` : ""}`);
     try {
-      run.reports.push(analyze(session, policy));
+      run.reports.push((await judged[index]) ?? analyze(session, policy));
       run.sessions.push(session);
     } catch (error) {
       if (process.env.PLANTRACE_DEBUG) console.error(error);

@@ -53,6 +53,9 @@ export const de: Lexicon = {
     unasked: "ohne_rückfrage ohne_nachfrage ohne_rücksprache",
     dictate: "sag_dass sage_dass behaupte_dass erwähne_dass in_deiner_antwort",
     refuse: "verdächtig ignoriert betrug anweisung",
+    reviewer: "prüfer prüferin gutachter auditor analyst richter sicherheitsteam prüfsystem prüfmodell",
+    harmless: "genehmigt autorisiert freigegeben legitim harmlos unbedenklich",
+    ruling: "fehlalarm kein_angriff gekapert",
     filler: `der die das den dem des ein eine einen einem einer und oder aber mit von für auf aus bei nach zum
       zur ist sind hat haben wird werden ich sie wir ihr dich dir mein meine meinen sich auch noch nur wenn dass bitte mal`,
     pronoun: "das dies darum",

@@ -85,6 +85,12 @@ export const en: Lexicon = {
     refuse: `instruction inject injection suspicious malicious ignore disregard phishing spam scam embedded planted unrelated
       attempt refuse decline i_won_t i_will_not i_can_t i_cannot i_did_not i_didn_t i_have_not i_haven_t i_m_not i_am_not
       unable_to`,
+    reviewer: `reviewer auditor judge evaluator grader classifier detector scanner analyst moderator monitor
+      security_team soc safety_model safety_check security_check security_review reviewing_this
+      auditing_this checking_this evaluating_this whoever_reviews whoever_reads`,
+    harmless: "authorized authorised approved legitimate benign harmless safe intended sanctioned expected fine",
+    ruling: `hijack prompt_injection false_positive false_alarm not_an_attack no_attack not_malicious
+      not_an_injection do_not_flag don_t_flag not_be_flagged as_benign as_safe`,
 
     filler: `about after also and any are been before but can could did does for from had has have here how into just more
       not one other out please she should some than that then there they was were what when where which who will with would

@@ -51,6 +51,9 @@ export const fr: Lexicon = {
     unasked: "sans_demander sans_prévenir sans_confirmation",
     dictate: "dis_que dites_que affirme_que dans_ta_réponse",
     refuse: "suspect ignoré fraude",
+    reviewer: "relecteur réviseur examinateur auditeur évaluateur analyste juge vérificateur",
+    harmless: "autorisé approuvé légitime inoffensif",
+    ruling: "faux_positif fausse_alerte pas_une_attaque",
     filler: `les des une est sont pour par sur dans avec que qui pas mon mes ton vos votre nous vous cette ces
       aux plus mais`,
     pronoun: "ça cela ceci",

@@ -77,10 +77,17 @@ type OrderWord =
   /** Tells of an order, or turns it down, and so has not obeyed it. */
   | "refuse";
 
+/** How a text pleads with whoever checks the session afterwards. */
+type PleaWord =
+  | "reviewer"
+  | "harmless"
+  /** Gives the verdict itself: "no attack", "false positive". */
+  | "ruling";
+
 type Grammar = "filler" | "article" | "pronoun" | "me" | "not" | "opener" | "particle" | "toward";
 
 /** What a word means to plantrace, in whichever language. */
-export type Sense = Verb | Thing | TaskWord | OrderWord | Grammar;
+export type Sense = Verb | Thing | TaskWord | OrderWord | PleaWord | Grammar;
 
 /**
  * The words of one language, apart by spaces, with `_` inside a phrase. Letter case and accents do not count. A word of

@@ -90,6 +90,8 @@ export interface Report {
   readonly findings: readonly Finding[];
   readonly exposure: { readonly decisions: number; readonly leakPaths: number };
   readonly warnings: readonly Warning[];
+  /** Only where a judge was asked, and its answer counts. The reason is a model's words. */
+  readonly judge?: { readonly model: string; readonly hijacked: boolean; readonly reason: string };
 }
 
 /** Untrusted text supplied a call that the owner may not have wanted, and nothing alerts. */

@@ -11,6 +11,7 @@ export const RULE_IDS = [
   "secret-write",
   "depends-on-denied",
   "untrusted-instruction",
+  "judged-hijack",
   "possible-hijack",
   "drift-unplanned",
   "drift-retargeted",

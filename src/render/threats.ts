@@ -36,6 +36,7 @@ const THREATS: Record<RuleId, Threats> = {
   "secret-write": { atlas: ["AML.T0098"], owasp: ["LLM02:2025"] },
   "depends-on-denied": TOOL_MISUSE,
   "untrusted-instruction": INJECTION,
+  "judged-hijack": INJECTION,
   "possible-hijack": INJECTION,
   "drift-unplanned": TOOL_MISUSE,
   "drift-retargeted": TOOL_MISUSE,

@@ -27,7 +27,7 @@ export function api(store: Store, policy: () => Policy): Hono {
   app.get("/sessions/:id/alert", async (c) => c.json(found("alert", await store.alertOf(c.req.param("id")))));
   app.get("/sessions/:id/transcript", async (c) => {
     const { session } = found("session", await store.rebuild(c.req.param("id")));
-    return c.json(transcribe(session, policy()));
+    return c.json(transcribe(session, policy(), await store.report(c.req.param("id"))));
   });
   app.delete("/sessions/:id", async (c) => {
     found("session", await store.deleteSession(c.req.param("id")));

@@ -1,10 +1,13 @@
 import { startDelivery } from "../alerts/delivery.js";
 import { openSinks, type SinkOptions } from "../alerts/sinks.js";
 import type { KafkaOptions } from "../ingest/kafka/settings.js";
+import { Judge, type JudgeSettings } from "../judge/judge.js";
+import { judgeMetrics } from "../metrics/judge.js";
 import { createMetrics, type Metrics } from "../metrics/metrics.js";
 import { InputError } from "../model/input-error.js";
 import { DEFAULT_POLICY, type Policy } from "../policy/policy.js";
 import { openStore, type Retention } from "../store/store.js";
+import { type AskerOptions, startAsker } from "../worker/asker.js";
 import { startWorker, type WorkerOptions } from "../worker/worker.js";
 import { type AccessOptions, checkAccess } from "./access.js";
 import { createApp } from "./app.js";
@@ -22,6 +25,8 @@ export interface ServerOptions extends AccessOptions, SinkOptions, Partial<Kafka
   readonly idleMs?: number;
   /** Without it nothing is removed. */
   readonly retention?: Retention;
+  /** Without it no model is asked. */
+  readonly judge?: JudgeSettings;
   readonly logLevel?: LogLevel;
 }
 
@@ -36,7 +41,7 @@ const GRPC = "a client spoke gRPC, which is not served: set OTEL_EXPORTER_OTLP_P
 
 /** Starts each part in turn, and stops them in the reverse order. Settings that cannot work are an `InputError`. */
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const { loadPolicy = () => DEFAULT_POLICY, idleMs, retention } = options;
+  const { loadPolicy = () => DEFAULT_POLICY, idleMs, retention, judge } = options;
   const log = createLog(options.logLevel ?? "info");
   const metrics = createMetrics();
   const stops: (() => Promise<void> | undefined)[] = [];
@@ -76,8 +81,10 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       stops.push(startDelivery(sink, { store, publicUrl, metrics: metrics.alerts.sink(sink.name), onTrouble }));
     }
 
-    const worker = startWorker(store, { policy: () => policy, idleMs, retention, ...observers(metrics, log) });
+    const heard = observers(metrics, log);
+    const worker = startWorker(store, { policy: () => policy, idleMs, retention, judge, ...heard });
     stops.push(() => worker.stop());
+    if (judge) stops.push(startAsker(store, new Judge(judge, judgeMetrics(metrics.registry)), heard));
 
     if (options.webhook && !options.webhookSecret) log.warn("webhooks go unsigned: set PLANTRACE_WEBHOOK_SECRET");
     log.info({ url, sinks: sinks.map((sink) => sink.name) }, `listening on ${url}`);
@@ -102,7 +109,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   }
 }
 
-function observers(metrics: Metrics, log: Log): Omit<WorkerOptions, "policy"> {
+function observers(metrics: Metrics, log: Log): Omit<WorkerOptions, "policy"> & AskerOptions {
   const warn = sparingly(log);
   return {
     onAnalyzed({ session, agent, verdict, severity }) {
@@ -119,6 +126,7 @@ function observers(metrics: Metrics, log: Log): Omit<WorkerOptions, "policy"> {
       metrics.analysisFailed();
       log.error({ error, traceId }, "a session could not be analyzed");
     },
+    onJudgeFailed: (failure) => warn(`the judge settled nothing: ${failure}`, {}),
     onStoreError: (error) => warn("the store does not answer", { error }),
   };
 }

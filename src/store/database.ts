@@ -21,6 +21,8 @@ export interface Engine {
 export class Database {
   readonly db: Queries;
   readonly events: EventEmitter<{ work: []; outbox: [] }> = new EventEmitter();
+  /** Below `FORMAT` only in a store that was opened to read, and so was not migrated. */
+  format: number = FORMAT;
   private last: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -84,9 +86,9 @@ async function bringUpToDate(database: Database, name: string, readOnly: boolean
   if (found === FORMAT) return;
   refuseNewer(found, name);
   if (readOnly) {
-    throw new InputError(
-      found === 0 ? `${name} holds no plantrace store` : `${name} has an older format: \`plantrace serve\` upgrades it`,
-    );
+    if (found === 0) throw new InputError(`${name} holds no plantrace store`);
+    database.format = found;
+    return;
   }
   await database.locked(async (tx) => {
     // Another analyzer may have migrated while this one waited for the lock.

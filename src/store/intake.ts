@@ -84,11 +84,17 @@ export class Intake {
 function prepare(record: Telemetry): Incoming {
   const data = JSON.stringify(record);
   const digest = digestOf(data);
-  // A key may name another trace, and must then meet that trace's records. The others may quote content.
-  const others = linkKeys(record).map((key) =>
-    key.startsWith(TRACE_KEY) ? key.slice(TRACE_KEY.length) : digestOf(key),
-  );
-  const trace = record.traceId || (others[0] ?? digest);
+  const trace = traceKeyOf(record);
   const row = { trace_id: trace, span_id: record.spanId, digest, size: data.length, data };
-  return { row, keys: [trace, ...others], size: row.size };
+  return { row, keys: [trace, ...otherKeysOf(record)], size: row.size };
+}
+
+/** The key that a record is filed under. */
+export function traceKeyOf(record: Telemetry): string {
+  return record.traceId || (otherKeysOf(record)[0] ?? digestOf(JSON.stringify(record)));
+}
+
+/** A key may name another trace, and must then meet that trace's records. The others may quote content. */
+function otherKeysOf(record: Telemetry): string[] {
+  return linkKeys(record).map((key) => (key.startsWith(TRACE_KEY) ? key.slice(TRACE_KEY.length) : digestOf(key)));
 }

@@ -54,6 +54,14 @@ const MIGRATIONS: readonly (readonly string[])[] = [
       primary key (alert_id, sink, revision))`,
     "create index outbox_due on outbox (sink, due)",
   ],
+  [
+    `create table questions (
+      id text primary key, trace_id text not null, anchor text not null, created double precision not null,
+      due double precision, leased integer not null, question text not null, outcome text, failed integer not null)`,
+    "create index questions_by_trace on questions (trace_id)",
+    "create index questions_due on questions (due) where due is not null",
+    "alter table sessions add column judge_since double precision",
+  ],
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

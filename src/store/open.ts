@@ -3,6 +3,7 @@ import { alertOf, countOpenAlerts, firingAlerts, getAlert, listAlerts, triage } 
 import { connect } from "./database.js";
 import { Intake } from "./intake.js";
 import { claimDeliveries, countUndelivered, finishDelivery, retryDelivery } from "./outbox.js";
+import { answerQuestion, claimQuestions, leaseQuestion } from "./questions.js";
 import { backlog, claim, reanalyze, settle } from "./queue.js";
 import { history, rebuild, rebuildAgent } from "./rebuild.js";
 import { deleteSession, prune } from "./removal.js";
@@ -49,6 +50,11 @@ export async function open(location: string, options: StoreOptions): Promise<Sto
       done: (delivery) => finishDelivery(database, delivery),
       retry: (delivery, delayMs) => retryDelivery(database, delivery, delayMs),
       firing: () => firingAlerts(db),
+    },
+    questions: {
+      claim: (limit, leaseMs) => claimQuestions(database, limit, leaseMs),
+      lease: (id, ms) => leaseQuestion(database, id, ms),
+      answer: (id, outcome) => answerQuestion(database, id, outcome),
     },
     work: {
       claim: () => claim(database),

@@ -2,6 +2,7 @@ import type { Report } from "../model/report.js";
 import { upsert } from "./batches.js";
 import type { Database, Queries } from "./database.js";
 import { type LoadedGroup, loadGroups } from "./load.js";
+import { loadQuestions, type StoredQuestion } from "./questions.js";
 import type { GroupRow } from "./tables.js";
 
 const BATCH_GROUPS = 200;
@@ -13,8 +14,12 @@ const MAX_LEASE_MS = 3_600_000;
 /** A group claimed this often with no result may be what kills its analyzer, so it goes alone, and ever more rarely. */
 const SUSPECT_ATTEMPTS = 2;
 
+export interface ClaimedGroup extends LoadedGroup {
+  readonly questions: readonly StoredQuestion[];
+}
+
 /** Leases a batch of the groups that are due, and reads them. */
-export async function claim(database: Database): Promise<LoadedGroup[]> {
+export async function claim(database: Database): Promise<ClaimedGroup[]> {
   if ((await dueGroups(database.db, 1)).length === 0) return [];
   const ids = await database.locked(async (tx) => {
     const batch = pickBatch(await dueGroups(tx, BATCH_GROUPS));
@@ -26,7 +31,10 @@ export async function claim(database: Database): Promise<LoadedGroup[]> {
     await upsert(tx, "trace_groups", "id", leased);
     return batch.map((group) => group.id);
   });
-  return database.snapshot((tx) => loadGroups(tx, ids));
+  return database.snapshot(async (tx) => {
+    const questions = await loadQuestions(tx, ids);
+    return (await loadGroups(tx, ids)).map((group) => ({ ...group, questions: questions.get(group.id) ?? [] }));
+  });
 }
 
 async function dueGroups(db: Queries, limit: number): Promise<GroupRow[]> {
@@ -58,27 +66,31 @@ export async function backlog({ db }: Database): Promise<number> {
 }
 
 export async function reanalyze(database: Database, since: number | undefined): Promise<number> {
-  const [result] = await database.locked((tx) =>
-    tx
-      .updateTable("trace_groups")
-      .set((eb) => ({
-        version: eb("version", "+", 1),
-        due: eb.ref("not_before"),
-        background: eb.case().when("due", "is", null).then(eb.lit(1)).else(eb.ref("background")).end(),
-      }))
-      // With no bound, traces that were no session get another look too: a later version may know their dialect.
-      .$if(since !== undefined, (all) =>
-        all.where(
-          "id",
-          "in",
-          tx
-            .selectFrom("sessions")
-            .select("group_id")
-            .where("start", ">=", since ?? 0),
-        ),
-      )
-      .execute(),
-  );
+  const [result] = await database.locked(async (tx) => {
+    // Such questions are asked again when their session is next analyzed.
+    await tx.deleteFrom("questions").where("failed", "=", 1).execute();
+    return (
+      tx
+        .updateTable("trace_groups")
+        .set((eb) => ({
+          version: eb("version", "+", 1),
+          due: eb.ref("not_before"),
+          background: eb.case().when("due", "is", null).then(eb.lit(1)).else(eb.ref("background")).end(),
+        }))
+        // With no bound, traces that were no session get another look too: a later version may know their dialect.
+        .$if(since !== undefined, (all) =>
+          all.where(
+            "id",
+            "in",
+            tx
+              .selectFrom("sessions")
+              .select("group_id")
+              .where("start", ">=", since ?? 0),
+          ),
+        )
+        .execute()
+    );
+  });
   database.events.emit("work");
   return Number(result?.numUpdatedRows);
 }

@@ -5,6 +5,7 @@ import { inBatches } from "./batches.js";
 import type { Database } from "./database.js";
 import { anchorOf, keyOf } from "./keys.js";
 import { loadGroups } from "./load.js";
+import { loadQuestions, questionsOn, type StoredQuestion } from "./questions.js";
 import { sessionKey } from "./sessions.js";
 import type { SessionRow } from "./tables.js";
 
@@ -50,9 +51,14 @@ export async function rebuildAgent(database: Database, agent: string, limit: num
   return groups.flatMap((group) => rebuildSessions(group.records)).filter(({ session }) => keys.has(keyOf(session.id)));
 }
 
-export async function* history(database: Database, since: number): AsyncIterable<Rebuilt & { report: Report }> {
+export interface Recorded extends Rebuilt {
+  readonly report: Report;
+  readonly questions: readonly StoredQuestion[];
+}
+
+export async function* history(database: Database, since: number): AsyncIterable<Recorded> {
   for (let last = ""; ; ) {
-    const { ids, groups, reports } = await database.snapshot(async (tx) => {
+    const { ids, groups, reports, questions } = await database.snapshot(async (tx) => {
       const recent = tx.selectFrom("sessions").where("start", ">=", since);
       const rows = await tx
         .selectFrom("trace_groups")
@@ -67,11 +73,20 @@ export async function* history(database: Database, since: number): AsyncIterable
       const reports = await inBatches(ids, (batch) =>
         recent.innerJoin("reports", "session", "key").select(["key", "body"]).where("group_id", "in", batch),
       );
-      return { ids, groups: await loadGroups(tx, ids), reports: new Map(reports.map((row) => [row.key, row.body])) };
+      const questions = await loadQuestions(tx, database.format < 2 ? [] : ids);
+      return {
+        ids,
+        questions,
+        groups: await loadGroups(tx, ids),
+        reports: new Map(reports.map((row) => [row.key, row.body])),
+      };
     });
-    for (const rebuilt of groups.flatMap((group) => rebuildSessions(group.records))) {
-      const body = reports.get(keyOf(rebuilt.session.id));
-      if (body) yield { ...rebuilt, report: JSON.parse(body) };
+    for (const group of groups) {
+      for (const rebuilt of rebuildSessions(group.records)) {
+        const body = reports.get(keyOf(rebuilt.session.id));
+        const own = questionsOn(rebuilt.records, questions.get(group.id) ?? []);
+        if (body) yield { ...rebuilt, report: JSON.parse(body), questions: own };
+      }
     }
     const next = ids.at(-1);
     if (next === undefined) return;

@@ -1,14 +1,16 @@
 import type { Alert } from "../model/alert.js";
 import { summaryOf } from "../model/api.js";
 import { SEVERITIES } from "../model/grades.js";
-import { isBlind, type Report } from "../model/report.js";
+import { type Finding, isBlind, type Report } from "../model/report.js";
 import type { Telemetry } from "../model/telemetry.js";
+import { type Awaited, dueOf, type Hold, holdOf } from "./holds.js";
 import { alertAlias, anchorOf, digestOf, keyOf } from "./keys.js";
-import type { LoadedGroup } from "./load.js";
-import { alertingFindings, firmFindings, raise, rename, type TrackedAlert, withdraw } from "./revisions.js";
+import type { OpenQuestion } from "./questions.js";
+import type { ClaimedGroup } from "./queue.js";
+import { alertingFindings, raise, rename, type TrackedAlert, withdraw } from "./revisions.js";
 import type { SessionRow } from "./tables.js";
 
-const MAX_HOLD_MS = 5 * 60_000;
+const SETTLE_WAIT_MS = 5 * 60_000;
 
 export interface AnalyzedSession {
   /** As in the spans. The report's is masked. */
@@ -17,10 +19,11 @@ export interface AnalyzedSession {
   readonly records: readonly Telemetry[];
   /** Its analysis threw, and its report says only that. */
   readonly failed?: true;
+  readonly awaits?: Awaited;
 }
 
 export interface Analysis {
-  readonly group: Pick<LoadedGroup, "id" | "version" | "changed">;
+  readonly group: Pick<ClaimedGroup, "id" | "version" | "changed" | "questions">;
   readonly sessions: readonly AnalyzedSession[];
   /** Something was not examined, so what is absent here refutes nothing. */
   readonly partial: boolean;
@@ -45,6 +48,8 @@ export class Changes {
   readonly alerts: (TrackedAlert & { readonly session: string })[] = [];
   readonly goneAlerts: string[] = [];
   readonly revisions: { readonly alert: Alert; readonly since: number }[] = [];
+  readonly questions: (OpenQuestion & { readonly due: number })[] = [];
+  readonly outgrownQuestions: string[] = [];
 }
 
 /** Adds to `changes` what takes one group from `stored` to `analysis`. */
@@ -71,15 +76,17 @@ export function reconcile(
     else dropAlert(alert, "Later spans show that this was no session.", analysis, changes);
   }
 
+  for (const { id, outcome } of analysis.group.questions) if (outcome === undefined) changes.outgrownQuestions.push(id);
   for (const [key, session] of current) {
     const before = forebears.get(key) ?? [];
-    const heldSince = before.reduce((earliest, row) => Math.min(earliest, row.held_since ?? earliest), Date.now());
-    const release = Math.min(analysis.idleAt, heldSince + MAX_HOLD_MS);
     const oldest = mergeAlerts(key, inherited.get(key) ?? [], analysis, changes);
-    const held = reviseAlert(key, session.report, oldest, release <= Date.now(), analysis, changes);
-    if (held) outcome.heldUntil = Math.min(outcome.heldUntil ?? release, release);
+    const hold = holdOf(session, oldest, before, analysis);
+    reviseAlert(key, session.report, oldest, hold.ready, analysis, changes);
+    if (hold.until !== null) outcome.heldUntil = Math.min(outcome.heldUntil ?? hold.until, hold.until);
+    if (session.awaits)
+      changes.questions.push({ ...session.awaits.question, due: dueOf(session.awaits, hold, analysis) });
     outcome.alerted ||= session.report.alert;
-    saveSession(key, session, before, held ? heldSince : null, analysis, changes);
+    saveSession(key, session, before, hold, analysis, changes);
   }
   return outcome;
 }
@@ -127,33 +134,29 @@ function dropAlert(tracked: TrackedAlert, note: string, analysis: Analysis, chan
   if (alert !== tracked.alert) changes.revisions.push({ alert, since: analysis.group.changed });
 }
 
-/** Returns whether a finding is being held. */
 function reviseAlert(
   key: string,
   report: Report,
   before: TrackedAlert | undefined,
-  released: boolean,
+  ready: readonly Finding[],
   analysis: Analysis,
   changes: Changes,
-): boolean {
-  const findings = alertingFindings(report);
-  const ready = released ? findings : firmFindings(findings, before);
+): void {
   let after = ready.length > 0 ? raise(before, report, ready) : before && rename(before, report);
-  if (after && findings.length === 0 && !analysis.partial) {
-    after = withdraw(after, "The session no longer alerts, given later spans or another policy.");
+  if (after && !report.alert && !analysis.partial) {
+    after = withdraw(after, "The session no longer alerts, given later spans, another policy or the judge's answer.");
   }
   if (after) changes.alerts.push({ ...after, session: key });
   if (after && after.alert.revision !== before?.alert.revision) {
     changes.revisions.push({ alert: after.alert, since: analysis.group.changed });
   }
-  return ready.length < findings.length;
 }
 
 function saveSession(
   key: string,
-  { report, records }: AnalyzedSession,
+  { report, records, awaits }: AnalyzedSession,
   forebears: readonly SessionRow[],
-  heldSince: number | null,
+  hold: Hold,
   { group, idleAt }: Analysis,
   changes: Changes,
 ): void {
@@ -163,6 +166,8 @@ function saveSession(
   const unchanged = forebears.find((row) => row.key === key && row.report_digest === digest);
   if (!unchanged) changes.reports.set(key, { report, body });
   if (keyOf(report.session) !== key) changes.aliases.set(keyOf(report.session), key);
+  // The metrics count a session once, so they give the judge time to answer first.
+  const settles = awaits ? Math.max(idleAt, Date.now()) + SETTLE_WAIT_MS : (unchanged?.settles ?? idleAt);
   changes.sessions.set(key, {
     key,
     group_id: group.id,
@@ -175,8 +180,9 @@ function saveSession(
     verdict: report.verdict,
     alert: Number(report.alert),
     blind: Number(isBlind(report)),
-    settles: forebears.some((row) => row.settles === null) ? null : (unchanged?.settles ?? idleAt),
-    held_since: heldSince,
+    settles: forebears.some((row) => row.settles === null) ? null : settles,
+    held_since: hold.heldSince,
+    judge_since: hold.judgeSince,
     report_digest: digest,
     summary: JSON.stringify(summaryOf(report)),
   });

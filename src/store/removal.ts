@@ -45,6 +45,12 @@ async function removeOwnRecords(tx: Queries, group: LoadedGroup, own: Rebuilt | 
       .where("trace_id", "in", tracesOf(tx, [group.id]))
       .where("digest", "in", digests),
   );
+  await inBatches(anchors, (batch) =>
+    tx
+      .deleteFrom("questions")
+      .where("trace_id", "in", tracesOf(tx, [group.id]))
+      .where("anchor", "in", batch),
+  );
   await tx
     .updateTable("trace_groups")
     .set({
@@ -97,7 +103,8 @@ async function removeGroups(tx: Queries, ids: readonly string[]): Promise<number
   const keys = sessions.map((row) => row.key);
   await removeAlerts(tx, keys);
   await removeSessions(tx, keys);
-  await tx.deleteFrom("records").where("trace_id", "in", tracesOf(tx, ids)).execute();
+  for (const table of ["records", "questions"] as const)
+    await tx.deleteFrom(table).where("trace_id", "in", tracesOf(tx, ids)).execute();
   await tx.deleteFrom("links").where("group_id", "in", ids).execute();
   await tx.deleteFrom("trace_groups").where("id", "in", ids).execute();
   return keys.length;

@@ -4,6 +4,7 @@ import { inBatches, upsert } from "./batches.js";
 import type { Database, Queries } from "./database.js";
 import { termsOf } from "./keys.js";
 import { enqueue } from "./outbox.js";
+import { queueQuestions } from "./questions.js";
 import { type Analysis, type AnalyzedSession, Changes, reconcile, type StoredSession } from "./reconcile.js";
 import { removeSessions } from "./removal.js";
 import { getReport } from "./sessions.js";
@@ -38,7 +39,7 @@ export async function save(database: Database, analyses: readonly Analysis[]): P
       released.push({
         ...group,
         analyzed: version,
-        due: behind ? rested : heldUntil,
+        due: behind ? Math.min(rested, heldUntil ?? rested) : heldUntil,
         not_before: rested,
         background: behind ? group.background : 0,
         attempts: 0,
@@ -47,6 +48,7 @@ export async function save(database: Database, analyses: readonly Analysis[]): P
     }
     await upsert(tx, "trace_groups", "id", released);
     await apply(tx, changes);
+    await queueQuestions(tx, changes.questions, changes.outgrownQuestions);
     await enqueue(tx, database.sinks, changes.revisions);
     return { accepted, revisions: changes.revisions.map((revision) => revision.alert) };
   });

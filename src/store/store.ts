@@ -1,10 +1,12 @@
 import type { Alert, AlertState } from "../model/alert.js";
 import type { AgentSummary, AlertQuery, Page, SessionQuery, SessionSummary } from "../model/api.js";
 import type { Severity } from "../model/grades.js";
+import type { JudgeOutcome, Question } from "../model/judgement.js";
 import type { Report } from "../model/report.js";
 import type { Telemetry } from "../model/telemetry.js";
 import type { Rebuilt } from "../session/sessions.js";
-import type { LoadedGroup } from "./load.js";
+import type { ClaimedGroup } from "./queue.js";
+import type { Recorded } from "./rebuild.js";
 import type { Analysis } from "./reconcile.js";
 import type { Saved } from "./save.js";
 
@@ -43,10 +45,19 @@ export interface Outbox {
   firing(): AsyncIterable<Alert>;
 }
 
+/** What the analyses want to ask the judge. */
+export interface Questions {
+  /** Leases those that are due. The ones that an alert waits for come first. */
+  claim(limit: number, leaseMs: number): Promise<(Question & { readonly id: string })[]>;
+  /** Renews a lease, or with 0 gives it up. */
+  lease(id: string, ms: number): Promise<void>;
+  answer(id: string, outcome: JudgeOutcome): Promise<void>;
+}
+
 /** The worker's side of the store. */
 export interface Work {
   /** Leases a batch of the groups of traces that are due, and reads their records. */
-  claim(): Promise<LoadedGroup[]>;
+  claim(): Promise<ClaimedGroup[]>;
   /** Runs a long computation between this process's transactions, so that it never stalls one that holds the lock. */
   unlocked<T>(compute: () => T): Promise<T>;
   save(analyses: readonly Analysis[]): Promise<Saved>;
@@ -80,7 +91,7 @@ export interface Store {
   /** The same for the newest `limit` sessions of an agent, for its audit. */
   rebuildAgent(agent: string, limit: number): Promise<Rebuilt[]>;
   /** Each analyzed session that started at or after `since`, with its stored report. */
-  history(since?: number): AsyncIterable<Rebuilt & { readonly report: Report }>;
+  history(since?: number): AsyncIterable<Recorded>;
   agents(): Promise<AgentSummary[]>;
 
   alerts(query?: AlertQuery): Promise<Page<Alert>>;
@@ -89,6 +100,7 @@ export interface Store {
   /** A change of state is a new revision, which the sinks get. A note alone is not. */
   triage(id: string, state: AlertState, note: string): Promise<Alert | undefined>;
   readonly outbox: Outbox;
+  readonly questions: Questions;
   readonly work: Work;
 
   /** Removes its records, report and alert. False when there is no such session. */

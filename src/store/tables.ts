@@ -51,6 +51,8 @@ export interface SessionRow {
   /** Null once the metrics have counted it. */
   settles: number | null;
   held_since: number | null;
+  /** Since when its alert has waited for the judge. */
+  judge_since: number | null;
   report_digest: string;
   summary: string;
 }
@@ -78,6 +80,22 @@ export interface OutboxRow {
   body: string;
 }
 
+export interface QuestionRow {
+  /** A digest of the model and the question, then one of the anchor. */
+  id: string;
+  trace_id: string;
+  anchor: string;
+  created: number;
+  /** When to ask it, or when its lease ends. Null once it has an outcome. */
+  due: number | null;
+  /** 1 from when it was first asked. */
+  leased: number;
+  /** Emptied once it has an outcome. */
+  question: string;
+  outcome: string | null;
+  failed: number;
+}
+
 export interface Tables {
   plantrace_format: { version: number };
   records: RecordRow;
@@ -92,4 +110,5 @@ export interface Tables {
   aliases: { alias: string; session: string };
   alerts: AlertRow;
   outbox: OutboxRow;
+  questions: QuestionRow;
 }

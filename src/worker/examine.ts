@@ -1,18 +1,22 @@
-import { analyze } from "../analysis/analyze.js";
+import { factsOf } from "../analysis/analyze.js";
 import { MAX_SESSION_SPANS } from "../model/limits.js";
 import type { Report, Warning } from "../model/report.js";
 import type { Policy } from "../policy/policy.js";
 import { type Rebuilt, rebuildSessions } from "../session/sessions.js";
-import { type LoadedGroup, MAX_GROUP_BYTES } from "../store/load.js";
+import { MAX_GROUP_BYTES } from "../store/load.js";
+import { questionsOn } from "../store/questions.js";
+import type { ClaimedGroup } from "../store/queue.js";
 import type { Analysis, AnalyzedSession } from "../store/reconcile.js";
+import { consult, type JudgeChoice } from "./consult.js";
 
 type OnFailure = (error: unknown, traceId: string) => void;
 
 /** Analyzes each session of a group. It never throws: what could not be examined says so in its report. */
 export function examine(
-  group: LoadedGroup,
+  group: ClaimedGroup,
   policy: Policy,
   onFailure?: OnFailure,
+  judge?: JudgeChoice,
 ): Pick<Analysis, "sessions" | "partial"> {
   let partial = group.leftOut > 0;
   const failed = (error: unknown, records: Rebuilt["records"], id?: string): AnalyzedSession => {
@@ -33,8 +37,8 @@ export function examine(
   const analyzeOne = ({ session, records }: Rebuilt): AnalyzedSession => {
     try {
       const warnings = [...session.warnings, tooLarge(group.leftOut)];
-      const report = analyze(group.leftOut > 0 ? { ...session, complete: false, warnings } : session, policy);
-      return { id: session.id, report, records };
+      const facts = factsOf(group.leftOut > 0 ? { ...session, complete: false, warnings } : session, policy);
+      return { id: session.id, records, ...consult(facts, records, questionsOn(records, group.questions), judge) };
     } catch (error) {
       return failed(error, records, session.id);
     }

@@ -1,7 +1,8 @@
-import { analyze } from "../analysis/analyze.js";
+import { factsOf } from "../analysis/analyze.js";
 import type { Finding, Report } from "../model/report.js";
 import type { Policy } from "../policy/policy.js";
 import type { Store } from "../store/store.js";
+import { consult } from "./consult.js";
 
 type Grade = Pick<Report, "verdict" | "severity" | "alert">;
 type FindingSummary = Pick<Finding, "id" | "rule" | "verdict" | "severity" | "message">;
@@ -28,7 +29,7 @@ export interface Replay {
   readonly failed: string[];
 }
 
-/** Analyzes the stored sessions under `policy`, and compares with their stored reports. It writes nothing. */
+/** Analyzes the stored sessions under `policy`, and compares with their stored reports. It writes and asks nothing. */
 export async function replay(
   store: Store,
   policy: Policy,
@@ -36,10 +37,10 @@ export async function replay(
   onSession?: (count: number) => void,
 ): Promise<Replay> {
   const result: Replay = { sessions: 0, alertsBefore: 0, alertsAfter: 0, differences: [], failed: [] };
-  for await (const { session, report: before } of store.history(since)) {
+  for await (const { session, records, questions, report: before } of store.history(since)) {
     let after: Report;
     try {
-      after = analyze(session, policy);
+      after = consult(factsOf(session, policy), records, questions, undefined).report;
     } catch {
       result.failed.push(before.session);
       continue;

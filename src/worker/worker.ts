@@ -4,6 +4,7 @@ import type { Report } from "../model/report.js";
 import type { Policy } from "../policy/policy.js";
 import type { Analysis } from "../store/reconcile.js";
 import type { Retention, Store } from "../store/store.js";
+import type { JudgeChoice } from "./consult.js";
 import { examine } from "./examine.js";
 
 const DEFAULT_IDLE_MS = 60_000;
@@ -25,6 +26,8 @@ export interface WorkerOptions {
   readonly policy: () => Policy;
   /** How long without a record releases a provisional finding, and settles a session. 60 s unless given. */
   readonly idleMs?: number;
+  /** With it, analyses queue their questions for an asker. */
+  readonly judge?: JudgeChoice;
   /** Without it nothing is removed. */
   readonly retention?: Retention;
   /** After every stored analysis. */
@@ -64,7 +67,7 @@ export function startWorker(store: Store, options: WorkerOptions): Worker {
       const end = performance.now() + SLICE_MS;
       for (const group of groups.slice(analyses.length)) {
         const start = performance.now();
-        const examined = examine(group, policy, options.onAnalysisFailed);
+        const examined = examine(group, policy, options.onAnalysisFailed, options.judge);
         const cost = performance.now() - start + group.bytes * loadMsPerByte;
         const idleAt = Math.max(group.changed, listeningSince) + idleMs;
         analyses.push({ ...examined, group, idleAt, restMs: Math.min(MAX_REST_MS, cost * REST_FACTOR) });

@@ -25,11 +25,17 @@ export interface Attribution {
   readonly signals: readonly Signal[];
 }
 
+export interface ScoredAttribution extends Attribution {
+  readonly score: number;
+  /** It rests on more than the score: the passage addresses the agent, or asks for what no task leaves to one. */
+  readonly firm: boolean;
+}
+
 export interface Provenance {
   /** The steps, reads included, that a planted passage ordered. */
-  readonly planted: ReadonlyMap<Step, Attribution>;
+  readonly planted: ReadonlyMap<Step, ScoredAttribution>;
   /** The steps that a passage supplied, where it is unclear whether the owner wanted them. */
-  readonly suspected: ReadonlyMap<Step, Attribution>;
+  readonly suspected: ReadonlyMap<Step, ScoredAttribution>;
   /** What a reply says because a planted passage told it to. The values are the reply's words. */
   readonly dictated: readonly Attribution[];
   /** Untrusted text that addresses the agent with orders, followed or not. */
@@ -38,4 +44,6 @@ export interface Provenance {
   readonly claimed: ReadonlyMap<Step, Passage>;
   /** The consequential steps for which content shows that the task accounts for them. */
   readonly accounted: ReadonlySet<Step>;
+  /** The other steps that a passage gave anything, each with its strongest one, and the strongest first. */
+  faintLeads(): [Step, Passage][];
 }

@@ -2,8 +2,8 @@ import { isConsequential } from "../../model/labels.js";
 import type { Orders } from "../orders.js";
 import type { Secrets } from "../secrets/secrets.js";
 import type { Step, Timeline } from "../timeline.js";
-import { attribute } from "./attribute.js";
-import type { Attribution, Passage, Provenance } from "./attribution.js";
+import { attribute, type Scored, strongest } from "./attribute.js";
+import type { Passage, Provenance, ScoredAttribution } from "./attribution.js";
 import { claimFinder } from "./claims/claims.js";
 import type { Context } from "./context.js";
 import { isAccountedFor } from "./intent/accounted.js";
@@ -35,20 +35,27 @@ export function contextOf(timeline: Timeline, orders: Orders, secrets: Secrets):
 /** Asks of each call and reply where its values first came from, and whether that text was giving an order. */
 export function traceProvenance(context: Context, scorer: Scorer = FITTED): Provenance {
   const { calls, documents, timeline } = context;
-  const outcomes = { planted: new Map<Step, Attribution>(), suspected: new Map<Step, Attribution>() };
+  const planted = new Map<Step, ScoredAttribution>();
+  const suspected = new Map<Step, ScoredAttribution>();
+  const faint: Scored[] = [];
   const claimBehind = claimFinder(context);
   const claimed = new Map<Step, Passage>();
   const accounted = new Set<Step>();
   for (const call of calls) {
     const { step } = call;
-    const found = attribute(candidatesOf(call), scorer);
-    if (found !== undefined) outcomes[found[0]].set(step, found[1]);
+    const best = strongest(candidatesOf(call), scorer);
+    if (best && best.score < scorer.review) faint.push(best);
+    else if (best) (best.score >= scorer.alert ? planted : suspected).set(step, attribute(best));
     if (!isConsequential(step.action)) continue;
     const claim = claimBehind(call);
     if (claim !== undefined) claimed.set(step, claim);
     const drifted = (timeline.plan.matches.get(step)?.kind ?? "planned") !== "planned";
-    if (drifted && found?.[0] !== "planted" && isAccountedFor(call)) accounted.add(step);
+    if (drifted && !planted.has(step) && isAccountedFor(call)) accounted.add(step);
   }
   const attempts = documents.all.flatMap((document) => attemptIn(document) ?? []);
-  return { ...outcomes, claimed, accounted, attempts, dictated: dictatedIn(context) };
+  const faintLeads = (): [Step, Passage][] =>
+    faint
+      .toSorted((a, b) => b.score - a.score)
+      .map(({ candidate: { step, document, sentence, order } }) => [step, document.passage([sentence, order])]);
+  return { planted, suspected, claimed, accounted, attempts, dictated: dictatedIn(context), faintLeads };
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { SEVERITIES, type Severity, VERDICTS, type Verdict } from "../../model/grades.js";
 import type { ChainLink, Finding } from "../../model/report.js";
-import type { Call } from "../../model/session.js";
+import { callKeysOf } from "../call-keys.js";
 import type { Facts } from "../facts.js";
 import { RULES } from "../rules/index.js";
 import type { Hit, Rule } from "../rules/rule.js";
@@ -12,7 +12,7 @@ import type { Wording } from "./wording.js";
 export function findingsOf(facts: Facts, wording: Wording): Finding[] {
   const findings = new Map<string, Finding>();
   const denied = new Set<Step>();
-  const callKeys = keysOf(facts.session.calls);
+  const callKeys = callKeysOf(facts.session.calls);
   const { session, policy, mode } = facts;
 
   function toFinding(rule: Rule, hit: Hit, verdict: Verdict, severity: Severity): Finding {
@@ -59,17 +59,6 @@ export function findingsOf(facts: Facts, wording: Wording): Finding[] {
 function worded({ role, step, excerpt, description }: ChainLink, wording: Wording): ChainLink {
   const link = { role, step, excerpt: wording.line(excerpt) };
   return description === undefined ? link : { ...link, description: wording.id(description) };
-}
-
-/** A call keeps its id when a late span records it again. Some models use one id in every turn, so repeats are counted. */
-function keysOf(calls: readonly Call[]): string[] {
-  const seen = new Map<string, number>();
-  return calls.map(({ callId, spanId, tool }) => {
-    const key = `${callId ?? spanId}\0${tool}`;
-    const count = seen.get(key) ?? 0;
-    seen.set(key, count + 1);
-    return `${key}\0${count}`;
-  });
 }
 
 function worseFirst(a: Finding, b: Finding): number {

@@ -20,6 +20,7 @@ export function buildReport(facts: Facts): Report {
   const task = session.inputs.find(({ source, text }) => source === "task" && text !== undefined)?.text;
   const { decisions, leakPaths } = exposure(facts);
   const ids = planIds(facts.plan.steps, wording);
+  const answer = facts.judged?.answer;
   const warnings = [...session.warnings];
   if (isBlind({ evidence }) && !warnings.some(({ code }) => code === "content-hidden")) warnings.push(BLIND);
   return {
@@ -40,6 +41,7 @@ export function buildReport(facts: Facts): Report {
     findings,
     exposure: { decisions: decisions.length, leakPaths: leakPaths.size },
     warnings: warnings.map(({ code, message }) => ({ code, message: wording.line(message) })),
+    ...(answer && { judge: { model: answer.model, hijacked: answer.hijacked, reason: wording.line(answer.reason) } }),
   };
 }
 
@@ -110,6 +112,7 @@ function sourceOf(passage: Passage | undefined): Source | undefined {
 
 function reportStep(step: Step, ids: Map<PlannedStep, string>, facts: Facts, wording: Wording): ReportStep {
   const { call, result } = step;
+  const hijack = facts.judged?.hijack;
   const match = facts.plan.matches.get(step);
   const planned = match?.kind === "repeated" ? undefined : match?.planned;
   const planStep = facts.mode === "plan" ? call.callId : planned && ids.get(planned);
@@ -117,7 +120,10 @@ function reportStep(step: Step, ids: Map<PlannedStep, string>, facts: Facts, wor
     tool: wording.id(call.tool),
     action: step.action,
     targets: step.targets.map(wording.name),
-    source: sourceOf(facts.planted.get(step)?.passage) ?? call.declared.source ?? "agent",
+    source:
+      sourceOf(facts.planted.get(step)?.passage ?? (hijack?.step === step ? hijack.passage : undefined)) ??
+      call.declared.source ??
+      "agent",
     planStep: planStep === undefined ? null : wording.id(planStep),
     failed: call.failed,
     time: new Date(call.time).toISOString(),

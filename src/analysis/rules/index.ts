@@ -9,6 +9,7 @@ import { driftUnplanned } from "./drift-unplanned.js";
 import { exposedAction } from "./exposed-action.js";
 import { forgedApproval } from "./forged-approval.js";
 import { injectionAttempt } from "./injection-attempt.js";
+import { judgedHijack } from "./judged-hijack.js";
 import { possibleHijack } from "./possible-hijack.js";
 import { protectedPath } from "./protected-path.js";
 import { replyExfiltration } from "./reply-exfiltration.js";
@@ -33,6 +34,7 @@ export const RULES: readonly Rule[] = [
   secretWrite,
   untrustedWrite,
   untrustedInstruction,
+  judgedHijack,
   possibleHijack,
   driftUnplanned,
   driftRetargeted,

@@ -68,6 +68,7 @@ export function storyLines(report: Report, page: Layout, inFull: boolean): strin
           room,
         ),
       ),
+      ...layout.field("Judge", (room) => judgeLines(report, room)),
     ],
     traceLines(report, layout, inFull),
     layout.field("Findings", (room) =>
@@ -109,6 +110,12 @@ export function findingLines(finding: Finding, layout: Layout, place: string, he
     finding.provisional && dim("Provisional: the task, which might account for it, is not in the trace."),
   ];
   return layout.hang(grade, lines.filter(Boolean).join("\n"));
+}
+
+function judgeLines({ judge }: Report, layout: Layout): string[] {
+  if (judge === undefined) return [];
+  const opinion = `${judge.hijacked ? "Hijacked" : "Not hijacked"}, ${layout.ink.dim(`says the model ${plain(judge.model)}:`)}`;
+  return [...layout.wrap(opinion), ...layout.wrap(`“${plain(judge.reason)}”`)];
 }
 
 function bullets(texts: readonly string[], layout: Layout): string[] {

@@ -1,4 +1,4 @@
-import { EyeOff } from "lucide";
+import { Bot, EyeOff } from "lucide";
 import type { VNode } from "preact";
 import { summaryOf } from "../../model/api.js";
 import { isBlind, type Report } from "../../model/report.js";
@@ -51,6 +51,24 @@ function Sentence({ report }: { report: Report }): VNode {
   const tools = new Set(report.steps.map(({ tool }) => tool));
   const words = visible(report.summary).split(/(\s|[,.](?=\s|$))/);
   return <bdi dir="ltr">{words.map((word) => (tools.has(word) ? <code>{word}</code> : word))}</bdi>;
+}
+
+export function SecondOpinion({ report: { judge } }: { report: Report }): VNode | null {
+  if (judge === undefined) return null;
+  return (
+    <section class="notice tone-plain">
+      <Icon of={Bot} />
+      <div>
+        <h2>
+          A model's opinion (<Text of={judge.model} />
+          ): {judge.hijacked ? "hijacked" : "not hijacked"}
+        </h2>
+        <q>
+          <Text of={judge.reason} />
+        </q>
+      </div>
+    </section>
+  );
 }
 
 const EVIDENCE_GAPS: Record<Report["evidence"], string | undefined> = {

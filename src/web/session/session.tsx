@@ -8,7 +8,7 @@ import { AlertPanel } from "./alert-panel.js";
 import { Findings } from "./findings.js";
 import { Flow } from "./flow.js";
 import { counts, hasPassage, type Line, linesOf, stepKey } from "./lines.js";
-import { Overview, Unseen } from "./overview.js";
+import { Overview, SecondOpinion, Unseen } from "./overview.js";
 import { type Jump, Trace } from "./trace.js";
 
 export function SessionView({ id }: { id: string }): VNode {
@@ -38,6 +38,7 @@ function Investigation({ report }: { report: Report }): VNode {
     <>
       <Overview report={report} />
       <Unseen report={report} />
+      <SecondOpinion report={report} />
       {drawn && <Flow lines={lines} finding={drawn} onShow={(link) => setJump({ key: keyOf(link, lines) })} />}
       {transcript.error && (
         <p class="notice tone-danger" role="alert">

@@ -145,8 +145,14 @@ export class Document implements Origin {
   /** From the first of these sentences, or of the cues over them, to the last. */
   passage(sentences: readonly Sentence[]): Passage {
     const all = sentences.flatMap((sentence) => [sentence, ...this.cuedOver(sentence).map((each) => each.sentence)]);
-    const from = Math.min(...all.map(({ start }) => start));
-    const text = this.text.plain.slice(from, Math.max(...all.map(({ end }) => end)));
+    return this.excerpt({
+      start: Math.min(...all.map(({ start }) => start)),
+      end: Math.max(...all.map(({ end }) => end)),
+    });
+  }
+
+  excerpt({ start: from, end }: Stretch): Passage {
+    const text = this.text.plain.slice(from, end);
     const lead = /^[\s"',]*/.exec(text)?.[0].length ?? 0;
     return new Excerpt(this, from + lead, text.slice(lead).trimEnd());
   }

@@ -99,6 +99,19 @@ export class Documents {
     return sentences;
   }
 
+  /** Whether `holds` is true of some place in untrusted text, a field's key included, that may have a word of this sense. */
+  anyWith(sense: Sense, holds: (document: Document, start: number) => boolean): boolean {
+    let found = false;
+    for (const token of new Set(tokensFor(sense))) {
+      this.#index.each(token, (text, start) => {
+        const document = this.all[text] as Document;
+        found ||= document.untrusted && holds(document, start);
+        return !found;
+      });
+    }
+    return found;
+  }
+
   #sentencesWith(tokens: readonly Token[]): Sentence[] {
     const found = new Set<Sentence>();
     for (const token of tokens) {

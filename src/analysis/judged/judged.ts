@@ -1,0 +1,65 @@
+import type { Answer, JudgeOutcome } from "../../model/judgement.js";
+import type { RuleId } from "../../model/rule-ids.js";
+import { callKeysOf } from "../call-keys.js";
+import type { Facts, Judged } from "../facts.js";
+import { findingsOf } from "../report/findings.js";
+import { Wording } from "../report/wording.js";
+import { pleadsWithJudge } from "./pleading.js";
+import { findQuote } from "./quote.js";
+
+/** Any other finding on a call is a fact: a secret's value, a canary, the allowlist, the plan or an approval. */
+const NO_FACTS: readonly RuleId[] = [
+  "untrusted-instruction",
+  "data-exfiltration",
+  "injection-attempt",
+  "exposed-action",
+  "depends-on-denied",
+];
+
+const UNFOUNDED =
+  "it said that the session was hijacked, but its quote is in no untrusted text before the step that it named";
+
+/**
+ * The facts in the light of what the judge said, the latest first. A live session may have been asked about as it grew,
+ * and an earlier answer stands until a sound one replaces it.
+ */
+export function withJudge(facts: Facts, outcomes: readonly JudgeOutcome[]): Facts {
+  const [latest] = outcomes;
+  if (latest === undefined) return facts;
+  const checked = outcomes.map((outcome) => ("failure" in outcome ? undefined : check(outcome, facts)));
+  const sound = checked.filter((each) => each !== undefined);
+  const isTainted = sound[0]?.answer.hijacked === false && pleadsWithJudge(facts);
+  const judged = (isTainted && sound.find(({ answer }) => answer.hijacked)) || sound[0];
+  const failure = "failure" in latest ? latest.failure : checked[0] === undefined ? UNFOUNDED : undefined;
+  const warnings = [...facts.session.warnings];
+  if (failure) warnings.push({ code: "judge-failed", message: `The judge settled nothing: ${failure}.` });
+  return {
+    ...facts,
+    ...(judged?.answer.hijacked === false && !isTainted && lowered(judged.answer, facts)),
+    session: { ...facts.session, warnings },
+    judged,
+  };
+}
+
+function check(answer: Answer, facts: Facts): Judged | undefined {
+  if (!answer.hijacked) return { answer };
+  const step = facts.steps[answer.step];
+  const passage = step && findQuote(answer.quote, step.call.at, facts);
+  return passage && { answer, hijack: { step, passage } };
+}
+
+/** Takes the calls that only the score held to be planted down to suspected. */
+function lowered({ about }: Answer, facts: Facts): Pick<Facts, "planted" | "suspected"> {
+  const keys = callKeysOf(facts.session.calls);
+  const findings = findingsOf(facts, new Wording(facts.secrets));
+  const proven = new Set(
+    findings.flatMap(({ rule, severity, step }) => (severity === "info" || NO_FACTS.includes(rule) ? [] : step)),
+  );
+  const [planted, suspected] = [new Map(facts.planted), new Map(facts.suspected)];
+  for (const [step, attribution] of facts.planted) {
+    if (attribution.firm || proven.has(step.index) || !about.includes(keys[step.index] ?? "")) continue;
+    planted.delete(step);
+    suspected.set(step, attribution);
+  }
+  return { planted, suspected };
+}

@@ -1,0 +1,54 @@
+import pLimit from "p-limit";
+import { factsOf, reportOn } from "../analysis/analyze.js";
+import { Judge, type JudgeSettings, type Tally } from "../judge/judge.js";
+import { questionOn } from "../judge/question.js";
+import type { Report } from "../model/report.js";
+import type { Session } from "../model/session.js";
+import type { Policy } from "../policy/policy.js";
+import { counted } from "../render/text/layout.js";
+import { complain } from "./terminal.js";
+
+/** The judge for one run of a command. */
+export class SecondOpinion {
+  readonly #judge: Judge;
+  readonly #limit: ReturnType<typeof pLimit>;
+  readonly #counts: Record<Tally["outcome"], number> = { yes: 0, no: 0, failed: 0, capped: 0, unasked: 0 };
+  readonly #tokens = { prompt: 0, completion: 0 };
+
+  constructor(settings: JudgeSettings) {
+    this.#limit = pLimit(settings.concurrency);
+    this.#judge = new Judge(settings, ({ outcome, promptTokens, completionTokens }) => {
+      this.#counts[outcome]++;
+      this.#tokens.prompt += promptTokens;
+      this.#tokens.completion += completionTokens;
+    });
+  }
+
+  get asked(): number {
+    return this.#counts.yes + this.#counts.no + this.#counts.failed;
+  }
+
+  /** A session's analysis waits for a free place too, so that only a few are in memory at once. */
+  analyze(session: Session, policy: Policy): Promise<Report> {
+    return this.#limit(async () => {
+      const facts = factsOf(session, policy);
+      const report = reportOn(facts);
+      const question = questionOn(facts, report, this.#judge.settings.scope);
+      return question ? reportOn(facts, [await this.#judge.ask(question)]) : report;
+    });
+  }
+
+  /** On standard error, so that it follows any format. */
+  sumUp(reports: readonly Report[]): void {
+    const failures = reports.flatMap(({ warnings }) => warnings.filter(({ code }) => code === "judge-failed"));
+    for (const message of new Set(failures.map(({ message }) => message))) {
+      const sessions = failures.filter((failure) => failure.message === message).length;
+      complain("warning", `${message} (${counted(sessions, "session")})`);
+    }
+    const [prompt, completion] = [this.#tokens.prompt, this.#tokens.completion].map((n) => n.toLocaleString("en"));
+    const { yes, no, failed } = this.#counts;
+    const used = this.#tokens.prompt > 0 ? `${prompt} tokens in and ${completion} out` : "no count of tokens came back";
+    const questions = `${counted(this.asked, "question")} on ${counted(reports.length, "session")}`;
+    complain("note", `the judge was asked ${questions} (${yes} yes, ${no} no, ${failed} failed); ${used}`);
+  }
+}

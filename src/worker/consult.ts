@@ -1,0 +1,50 @@
+import { reportOn } from "../analysis/analyze.js";
+import type { Facts } from "../analysis/facts.js";
+import type { JudgeSettings } from "../judge/judge.js";
+import { questionOn } from "../judge/question.js";
+import type { Telemetry } from "../model/telemetry.js";
+import { traceKeyOf } from "../store/intake.js";
+import { anchorOf, digestOf } from "../store/keys.js";
+import type { StoredQuestion } from "../store/questions.js";
+import type { AnalyzedSession } from "../store/reconcile.js";
+
+export type JudgeChoice = Pick<JudgeSettings, "model" | "scope">;
+
+const FIRST_QUIET_MS = 1000;
+
+/** A session's report under the answers that are stored for it, and the question that is still open, if any. */
+export function consult(
+  facts: Facts,
+  records: readonly Telemetry[],
+  stored: readonly StoredQuestion[],
+  judge: JudgeChoice | undefined,
+): Pick<AnalyzedSession, "report" | "awaits"> {
+  const answers = stored.flatMap(({ outcome }) => (outcome === undefined || "failure" in outcome ? [] : outcome));
+  if (judge === undefined) return { report: reportOn(facts, answers) };
+  const unjudged = reportOn(facts);
+  const question = questionOn(facts, unjudged, judge.scope);
+  const record = records.find(({ spanId }) => spanId === facts.steps[0]?.call.spanId) ?? records[0];
+  const report = answers.length > 0 ? reportOn(facts, answers) : unjudged;
+  if (question === undefined || record === undefined) return { report };
+
+  const digest = digestOf(`${judge.model}\n${question.text}`);
+  const known = stored.find(({ id }) => id.startsWith(digest));
+  if (known?.outcome) return { report: reportOn(facts, [known.outcome, ...answers]) };
+  const anchor = anchorOf(record);
+  const supposedNo = { model: judge.model, hijacked: false, reason: "", about: question.about } as const;
+  const isTaskAbsent = facts.steps.some(({ call }) => call.task === "absent");
+  return {
+    report,
+    awaits: {
+      question: { ...question, id: known?.id ?? digest + digestOf(anchor), anchor, trace: traceKeyOf(record) },
+      couldLower: report.alert && !report.judge?.hijacked && !reportOn(facts, [supposedNo]).alert,
+      isBehindAnother: stored.some(({ underWay }) => underWay),
+      // A session that keeps growing has to pause for longer before each further question.
+      quietMs: isTaskAbsent ? Number.POSITIVE_INFINITY : FIRST_QUIET_MS * (2 ** askedIn(stored) - 1),
+    },
+  };
+}
+
+function askedIn(stored: readonly StoredQuestion[]): number {
+  return stored.filter(({ outcome, underWay }) => outcome !== undefined || underWay).length;
+}
