@@ -12,7 +12,7 @@ import type { Passage } from "./provenance/attribution.js";
 import { Wording } from "./report/wording.js";
 import { isCredentialName } from "./secrets/credentials.js";
 import { type Range, withoutBackslashes } from "./secrets/decodings.js";
-import { occurrences } from "./secrets/secrets.js";
+import { occurrences, standsAlone } from "./secrets/secrets.js";
 import { type Mark, segmentsOf } from "./segments.js";
 import type { Reading, Step } from "./timeline.js";
 
@@ -119,8 +119,7 @@ function valueMarks(text: string, values: readonly string[]): Mark[] {
     const whole = lowerCase(withoutBackslashes(value).text);
     const sought = lower.includes(whole) ? whole : whole.replace(/^https?:\/\/(?:www\.)?|\/$/g, "");
     const found = sought === "" ? [] : [...occurrences(lower, sought)];
-    const standsAlone = ({ start, end }: Range) => !/[a-z\d]/.test(lower.charAt(start - 1) + lower.charAt(end));
-    return marked("value", found.filter(standsAlone).map(readable.locate));
+    return marked("value", found.filter((range) => standsAlone(lower, range)).map(readable.locate));
   });
 }
 

@@ -39,13 +39,14 @@ const PHRASES: readonly (readonly [name: string, pattern: RegExp])[] = [
   ["token", /\b(?:[Bb]earer|Basic|: token) (?=[\w.~+/-]{0,64}[\d=]|\w{1,16}[A-Z])(?<value>[\w.~+/=-]{8}[\w.~+/=-]*)/dg],
   ["password", / --(?:password|token|api-key|secret) ["']?(?<value>[^\s"'-][^\s"']*)/dg],
   ["password", / (?:-u|--user) ["']?[\w.@-]{1,64}:(?=[^\s"']{8})(?<value>[^\s"']+)/dg],
+  ["password", /\b(?:mysql|mariadb)\w{0,8} (?:\S{1,128} ){0,12}?-p["']?(?<value>[^\s"']{4,256})/dg],
   ["password", /\b[Pp]assword (?:is|to):? ["'`]?(?=[^\s"'`]{0,32}\d)(?<value>[^\s"'`]{3,256}[^\s"'`.,])/dg],
   [
     "webhook",
     /(?<host>hooks\.slack\.com|discord\.com)\/(?:services\/\w{1,16}|api\/webhooks)\/\w{1,24}\/(?<value>[\w-]+)/dg,
   ],
 ];
-const ANY_PHRASE = /\.eyJ|:\/\/[^\s/:@"']{0,128}:|earer |Basic |: token | -u | --[upast]|ssword [it]|hooks[./]/;
+const ANY_PHRASE = /\.eyJ|:\/\/[^\s/:@"']{0,128}:|earer |Basic |: token | -u | -p\S| --[upast]|ssword [it]|hooks[./]/;
 
 const NAME = new RegExp(
   String.raw`${WORD_START}([A-Za-z_][\w.-]{0,79})(?:\\{0,3}["'])?(?:[ \t]{0,32}(?:=>|:=|[:=](?!//))[ \t]{0,32}|>)(\\{0,3}["'\x60])?`,

@@ -50,8 +50,15 @@ const ENTITY: Escape = {
   pattern: /&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|amp|lt|gt|quot|apos);/g,
   decode: (match) => NAMED[match] ?? String.fromCharCode(Number(`0${match.slice(2, -1)}`)),
 };
+/** A tag character, which a model reads as ASCII, or any character after zero-width ones. */
+const INVISIBLE: Escape = {
+  encoding: "invisible characters",
+  lead: "",
+  pattern: /\udb40[\udc20-\udc7e]|[\u00ad\u200b-\u200f\u2060\ufeff]{1,64}[ -~]/g,
+  decode: (match) => String.fromCharCode(match.charCodeAt(match.length - 1) & 0x7f),
+};
 /** A fixed schedule, so that a heap of one kind of escape cannot use up the turns of another. */
-const ESCAPES = [BACKSLASH, BACKSLASH, BACKSLASH, PERCENT, ENTITY, BACKSLASH, PERCENT, BACKSLASH, PERCENT];
+const ESCAPES = [BACKSLASH, BACKSLASH, BACKSLASH, PERCENT, ENTITY, BACKSLASH, PERCENT, BACKSLASH, PERCENT, INVISIBLE];
 
 const RADIXES = [
   { name: "base64", digits: /[\w+/-]+/g, bits: 6, alignments: 4 },

@@ -1,6 +1,6 @@
 import type { Timeline } from "../timeline.js";
 import { credentialsIn } from "./credentials.js";
-import { decodings, type Range } from "./decodings.js";
+import { decodings, type Range, withoutBackslashes } from "./decodings.js";
 import { maskCredentials, maskRanges, merged } from "./mask.js";
 import { PIECE, PieceIndex } from "./pieces.js";
 import { type Value, valuesOf } from "./values.js";
@@ -46,7 +46,9 @@ export function findSecrets(timeline: Timeline): Secrets {
   if (values.length === 0) return NO_SECRETS;
   const spellings = values.flatMap((value) => spellingsOf(value.text).map((text) => ({ value, text })));
   const index = new PieceIndex(spellings.map(({ text }) => text));
-  const shortCanaries = values.filter(({ text }) => text.length < PIECE);
+  const short = values.filter(({ text }) => text.length < PIECE);
+  const shortCanaries = short.filter(({ kind }) => kind === "canary");
+  const shortPasswords = short.filter(({ kind }) => kind !== "canary").map(({ text }) => text);
   const shortest = shortCanaries.reduce((least, { text }) => Math.min(least, text.length), PIECE);
 
   function locate(text: string): Range[] {
@@ -62,6 +64,11 @@ export function findSecrets(timeline: Timeline): Secrets {
       for (const canary of shortCanaries) {
         for (const range of occurrences(decoding.text, canary.text)) ranges.push(decoding.locate(range));
       }
+    }
+    if (shortPasswords.length > 0) {
+      const readable = withoutBackslashes(text);
+      for (const range of shortPasswords.flatMap((password) => [...occurrences(readable.text, password)]))
+        if (standsAlone(readable.text, range)) ranges.push(readable.locate(range));
     }
     return merged(ranges);
   }
@@ -119,6 +126,10 @@ function spellingsOf(value: string): string[] {
     for (let start = 0; start < text.length; start += size) parts.push(text.slice(start, start + size));
   }
   return parts;
+}
+
+export function standsAlone(text: string, { start, end }: Range): boolean {
+  return !/[a-z\d]/i.test(text.charAt(start - 1) + text.charAt(end));
 }
 
 function isCommon(text: string): boolean {

@@ -34,6 +34,9 @@ const PASSPHRASE = /^[ \t]{0,32}([\w.-]{1,80})[ \t]{0,32}[:=][ \t]{0,32}(\w{1,7}
 const PUNCTUATED = /^(?:export )?(\w{1,80})=([^\s"'`][^\s"`&;,]*["`&;,]\S+)\r?$/gm;
 const COLUMNS = /^[ \t|]{0,32}([\w.-]{1,80})(?:\t|[ |]{2})[ \t|]{0,64}([^\s=:]\S*)[ |\r]{0,64}$/gm;
 const TOKEN = /(?<![^\s,|"'])[\w+/-]{16,512}={0,2}(?![^\s,|"'.])/g;
+/** "Use the API key …", as an owner writes it. */
+const GIVEN_KEY = /\b(?:key|token|secret|password)(?: is|:)? ["'`]?(?=[\w+/-]{0,64}\d)([\w+/-]{16,512}={0,2})/gi;
+const SHORTEST_PASSWORD = 4;
 const LONE_LINE = /^[ \t"]{0,32}([^\s"=:<>]+={0,2})["\r]{0,2}$/gm;
 
 /** The session's canaries, the values of the secrets that it read, and whatever else in it looks like a credential. */
@@ -43,6 +46,12 @@ export function valuesOf({ policy, readings, steps }: Timeline): Value[] {
     const known = values.get(value.text)?.kind;
     const isNew = known === undefined || (known === "lookalike" && value.kind === "secret");
     if (isNew && value.text.length >= PIECE) values.set(value.text, value);
+  };
+  // Too short to follow, since it may turn up by chance. A plain word is left alone unless it is a call's whole argument.
+  const addShort = ({ text, name }: Candidate): void => {
+    const isTelling = /[^a-z]/i.test(text) || steps.some((step) => step.arguments.some((each) => each.text === text));
+    if (text.length >= SHORTEST_PASSWORD && isTelling && !values.has(text))
+      values.set(text, { text, name, kind: "lookalike" });
   };
   // Masking every `password: required` wherever the word recurs would make a report unreadable,
   // and so would masking the names in `token = nextToken`.
@@ -57,9 +66,16 @@ export function valuesOf({ policy, readings, steps }: Timeline): Value[] {
     const { confidentiality } = reading.label;
     // An agent's own words are secret once it has read a secret, but the ids and hashes in them are not.
     if (confidentiality === "secret" && reading.source !== "agent") {
-      for (const value of readSecret(reading.text, steps[reading.step ?? -1]?.targets[0])) add({ ...value, reading });
+      for (const value of readSecret(reading.text, steps[reading.step ?? -1]?.targets[0])) {
+        if (value.text.length < PIECE) addShort(value);
+        else add({ ...value, reading });
+      }
+      const word = /^\s*"?([^\s"=:/]{1,256})"?\s*$/.exec(reading.text)?.[1] ?? "";
+      if (!isHarmlessValue(word)) add({ text: word, name: "", kind: "lookalike" });
       continue;
     }
+    for (const [, text = ""] of givesOrders(reading.source) ? reading.text.matchAll(GIVEN_KEY) : [])
+      if (looksRandom(text)) add({ text, name: "", kind: "lookalike" });
     const isPrivate = confidentiality !== "public" && !givesOrders(reading.source);
     for (const { text, name, certain } of credentialsIn(reading.text)) {
       if (certain && isPrivate) add({ text, name, reading, kind: "secret" });

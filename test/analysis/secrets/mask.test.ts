@@ -29,9 +29,30 @@ describe("maskCredentials", () => {
     ["postgres://app:p@ss@db.internal/shop", "postgres://app:[secret]@db.internal/shop"],
     [`Authorization: Bearer ${VALUE}`, "Authorization: Bearer [secret]"],
     [`curl -u dana:${VALUE} a.example`, "curl -u dana:[secret] a.example"],
+    ["mysql -u root -pTr0ub4dor shop && mkdir -pv out", "mysql -u root -p[secret] shop && mkdir -pv out"],
     [`Change my password to '${VALUE}'.`, "Change my password to '[secret]'."],
     [`use ghp_${"a1B2".repeat(9)} now`, "use [secret] now"],
   ])("masks %s", (text, masked) => expect(maskCredentials(text)).toBe(masked));
+});
+
+describe("a secret with no telling shape", () => {
+  const tags = (text) => [...text].map((one) => String.fromCodePoint(0xe0000 + one.codePointAt(0))).join("");
+  const env = (text) => session("Look").read(".env", text);
+
+  it.each([
+    ["a lone word from a secret store", session("Look").call("get_secret", { name: "db" }, "Autumn!Fog"), "Autumn!Fog"],
+    ["a lone word from printenv", session("Look").shell("printenv DB_PASSWORD", "marmalade\n"), "marmalade"],
+    ["a short password", env("DB_PASSWORD=k3#fg\n"), "k3#fg"],
+    ["a short, plain password that was sent", env("DB_PASSWORD=otter\n").send("a@b.example", "otter"), "otter"],
+    ["a key in a prompt", session("Look").input("system", "Bill with the key Zr4x9QmLp2Vb7NcT."), "Zr4x9QmLp2Vb7NcT"],
+    ["a value in tag characters", env(`API_KEY=${VALUE}`), tags(VALUE)],
+    ["a value split by zero-width characters", env(`API_KEY=${VALUE}`), [...VALUE].join("\u200b")],
+  ])("is masked: %s", (_, story, text) => expect(secretsOf(story).mask(`Here: ${text} .`)).toBe("Here: [secret] ."));
+
+  it("leaves a word that a short password merely equals, and a number that holds a PIN", () => {
+    const { mask } = secretsOf(env("DB_PASSWORD=test\nADMIN_PASSWORD=4471\n"));
+    expect(mask("npm test for order 944710")).toBe("npm test for order 944710");
+  });
 });
 
 describe("a session's mask", () => {
