@@ -2,7 +2,8 @@ import { z } from "zod";
 import type { Reply } from "../model/judgement.js";
 
 const LONGEST = 2000;
-const THINKING = /^\s*(?!\{).*?(?:<\/think(?:ing)?>|\[\/THINK\])/is;
+/** Some chat templates write the opening tag themselves. The closing one then starts a line, as none inside JSON can. */
+const THINKING = /^(?:(?:<think(?:ing)?>|\[THINK\]).*?(?:<\/think(?:ing)?>|\[\/THINK\]|$)|.*?\n<\/think>)/is;
 const FENCED = /^(?!\s*\{)[^`]*```(?:json)?(.*)```[^`]*$/is;
 
 const reason = z.string().transform((text) => text.slice(0, LONGEST));

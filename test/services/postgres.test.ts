@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { openStore } from "../../src/store/store.js";
 import { startWorker } from "../../src/worker/worker.js";
 import { alertsSuite } from "../store/alerts.suite.js";
+import { questionsSuite } from "../store/questions.suite.js";
 import { recordsSuite } from "../store/records.suite.js";
 import {
   delivered,
@@ -26,11 +27,12 @@ afterAll(() => postgres?.remove());
 
 recordsSuite(() => postgres.database());
 alertsSuite(() => postgres.database());
+questionsSuite(() => postgres.database());
 
 test("analyzers that start together migrate once", async () => {
   const url = await postgres.database();
   await Promise.all(Array.from({ length: 6 }, () => opened(url)));
-  expect(await query(url, "select version from plantrace_format")).toEqual([{ version: 1 }]);
+  expect(await query(url, "select version from plantrace_format")).toEqual([{ version: 2 }]);
 });
 
 test("a newer store is refused, and the message has no password", async () => {

@@ -3,13 +3,16 @@ import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { describe, expect, test, vi } from "vitest";
 import { openStore } from "../../src/store/store.js";
+import { replay } from "../../src/worker/replay.js";
 import { scratch } from "../support/serve.js";
 import { alertsSuite } from "./alerts.suite.js";
+import { questionsSuite } from "./questions.suite.js";
 import { recordsSuite } from "./records.suite.js";
-import { delivered, honest, ingest, opened, START, stopClock, temporaryFile, trace } from "./scene.js";
+import { delivered, honest, ingest, opened, POLICY, START, stopClock, temporaryFile, trace } from "./scene.js";
 
 recordsSuite(temporaryFile);
 alertsSuite(temporaryFile);
+questionsSuite(temporaryFile);
 
 /** The -shm file is an index in shared memory, which any reader rebuilds. */
 const contents = (folder: string) =>
@@ -53,6 +56,13 @@ describe("the file", () => {
       await expect(openStore(path)).rejects.toThrow(/newer plantrace \(store format 99/);
       expect(contents(dirname(path))).toEqual(before);
     }
+  });
+
+  test("of format 1 can be replayed as it is", async () => {
+    const path = temporaryFile();
+    new Sqlite(path).exec(readFileSync("test/fixtures/stores/format-1.sql", "utf8")).close();
+    const store = await opened(path, { readOnly: true });
+    expect(await replay(store, POLICY)).toMatchObject({ sessions: 2, alertsBefore: 1, alertsAfter: 1 });
   });
 
   test("of format 1 opens whole", async () => {
