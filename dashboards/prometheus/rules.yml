@@ -102,6 +102,14 @@ groups:
         annotations:
           summary: A session could not be analyzed
           description: The analyzers' logs have its trace id. Look at it by hand.
+      - alert: PlantraceJudgeFailing
+        expr: sum by (outcome) (increase(plantrace_judge_questions_total{outcome=~"failed|capped|unasked"}[10m])) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: Questions for the judge end as {{ $labels.outcome }}
+          description: Those sessions keep the grades of the rules. Mend the judge or raise its cap, then run reanalyze.
       - alert: PlantraceBacklog
         expr: max(plantrace_backlog_sessions) > 5000
         for: 15m

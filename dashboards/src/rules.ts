@@ -92,6 +92,14 @@ const ANALYZERS: readonly Rule[] = [
     description: "The analyzers' logs have its trace id. Look at it by hand.",
   },
   {
+    alert: "PlantraceJudgeFailing",
+    expr: 'sum by (outcome) (increase(plantrace_judge_questions_total{outcome=~"failed|capped|unasked"}[10m])) > 0',
+    for: "15m",
+    severity: "warning",
+    summary: "Questions for the judge end as {{ $labels.outcome }}",
+    description: "Those sessions keep the grades of the rules. Mend the judge or raise its cap, then run reanalyze.",
+  },
+  {
     alert: "PlantraceBacklog",
     expr: "max(plantrace_backlog_sessions) > 5000",
     for: "15m",

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { parser } from "@prometheus-io/lezer-promql";
 import { expect, test } from "vitest";
 import { generated } from "../../dashboards/src/generated.js";
+import { judgeMetrics } from "../../src/metrics/judge.js";
 import { kafkaMetrics } from "../../src/metrics/kafka.js";
 import { createMetrics } from "../../src/metrics/metrics.js";
 import { DASHBOARDS, filledIn, PANELS, QUERIES, RULES, yamlOf } from "../support/deployment.js";
@@ -13,6 +14,7 @@ test.each(Object.entries(generated()))("%s is what `npm run dashboards` writes",
 test("every query and rule parses, and names only metrics that an analyzer has", () => {
   const { registry } = createMetrics();
   kafkaMetrics(registry, () => true);
+  judgeMetrics(registry);
   const names = new Set<string>();
   for (const { expr } of [...QUERIES, ...RULES]) {
     const text = filledIn(expr);

@@ -4,6 +4,7 @@ import { parse } from "yaml";
 import { RULES } from "../../../src/analysis/rules/index.js";
 import { RULE_IDS } from "../../../src/model/rule-ids.js";
 import { checked, under } from "../../support/findings.js";
+import { judged } from "../../support/judge.js";
 import { session } from "../../support/session.js";
 
 const page = readFileSync(new URL("../../../docs/rules.md", import.meta.url), "utf8");
@@ -13,13 +14,14 @@ const sections = new Map(page.split("\n### `").map((text) => [text.slice(0, text
 function run(example) {
   if (!Array.isArray(example)) return checked(example.task, example.steps);
   const story = session(example.find(({ task }) => task).task);
-  for (const { policy, task, summary, plan, approved, reply, returns, ...call } of example) {
+  for (const { policy, task, summary, plan, approved, reply, returns, judge, ...call } of example) {
     if (summary) story.input("summary", summary);
     if (plan) story.plan(...plan.map(({ tool, target }) => ({ tool, targets: target && [target] })));
     if (approved) story.approve(approved.tool, [approved.target]);
     if (reply) story.reply(reply);
     for (const [tool, args] of Object.entries(call)) story.call(tool, args, returns);
   }
+  if (example.at(-1).judge) return judged(story, example.at(-1).judge);
   return under(example[0].policy ?? {}, story);
 }
 
