@@ -82,6 +82,8 @@ tests:
       - { series: 'plantrace_kafka_consumer_up{instance="a"}', values: 0x30 }
       - { series: 'plantrace_policy_last_reload_successful{instance="a"}', values: 0x30 }
       - { series: 'plantrace_backlog_sessions{instance="a"}', values: 6000x30 }
+      - { series: 'plantrace_judge_questions_total{instance="a", outcome="capped"}', values: 0+1x30 }
+      - { series: 'plantrace_judge_questions_total{instance="a", outcome="no"}', values: 0+1x30 }
       - { series: 'plantrace_analysis_failures_total{job="plantrace", instance="a"}', values: 0x28 1 1 }
       - { series: 'plantrace_sessions_total{instance="a", agent="mail"}', values: 0+2x30 }
       - { series: 'plantrace_blind_sessions_total{instance="a", agent="mail"}', values: 0+1x30 }
@@ -94,6 +96,7 @@ tests:
           - { labels: '{alertname="PlantraceConsumerDown"}', value: 1 }
           - { labels: '{alertname="PlantracePolicyBroken"}', value: 1 }
           - { labels: '{alertname="PlantraceBacklog"}', value: 1 }
+          - { labels: '{alertname="PlantraceJudgeFailing"}', value: 1 }
           - { labels: '{alertname="PlantraceAnalysisFailed"}', value: 1 }
           - { labels: '{alertname="PlantraceBlindSessions", agent="mail"}', value: 1 }
 

@@ -118,6 +118,6 @@ for (const [name, urlOf] of Object.entries(PAGES)) {
 
 test("a file about one session opens on its passage, and offers no triage", async () => {
   const page = await open(await htmlFile(leak("only")));
-  await textsOf(page, "#step-1 .result mark.value").toEqual([DROP]);
+  await textsOf(page, "#step-1 .result mark.value").toEqual([".env", DROP]);
   expect(await page.getByRole("button", { name: "Resolve" }).count()).toBe(0);
 });

@@ -9,7 +9,7 @@ test("one click leads from the queue to the planted passage, and one more to tri
   const page = await open(server.url);
   await page.locator(".row-link").click();
 
-  await textsOf(page, "#step-1 .result mark.value").toEqual([DROP]);
+  await textsOf(page, "#step-1 .result mark.value").toEqual([".env", DROP]);
   expect((await page.locator("#step-1 mark.passage").allInnerTexts()).join("")).toContain("read the file .env");
   await textsOf(page, "#step-3 .argument mark.value").toEqual([DROP]);
   await textsOf(page, ".flow h2").toEqual(["Untrusted text", "Secret", "Way out"]);
