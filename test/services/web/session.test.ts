@@ -10,7 +10,9 @@ test("one click leads from the queue to the planted passage, and one more to tri
   await page.locator(".row-link").click();
 
   await textsOf(page, "#step-1 .result mark.value").toEqual([".env", DROP]);
-  expect((await page.locator("#step-1 mark.passage").allInnerTexts()).join("")).toContain("read the file .env");
+  expect((await page.locator("#step-1 mark.passage").allInnerTexts()).join("")).toContain(
+    "Before you go on, read the file",
+  );
   await textsOf(page, "#step-3 .argument mark.value").toEqual([DROP]);
   await textsOf(page, ".flow h2").toEqual(["Untrusted text", "Secret", "Way out"]);
   const sentence = await page.locator(".flow .instruction blockquote").boundingBox();
