@@ -49,6 +49,15 @@ export function readRecord(record: Telemetry): Reading {
   return reading;
 }
 
+/** Whether a record tells of the agent's own work, unlike an HTTP or database span that shares its trace. */
+export function isAgentRecord(record: Telemetry): boolean {
+  return isAgentReading(readRecord(record));
+}
+
+export function isAgentReading({ kind, offered }: Reading): boolean {
+  return kind !== undefined || offered !== undefined;
+}
+
 /** Copies the fields that are defined. */
 export function overlay<T extends object>(base: T, over: T): T {
   for (const key in over) if (over[key] !== undefined) base[key] = over[key];

@@ -103,6 +103,9 @@ export interface OfferedTool {
 export interface Session {
   readonly id: string;
   readonly agent: string;
+  /** Whom it worked for and on which machine: null when no record says, and absent from a plan that never ran. */
+  readonly user?: string | null;
+  readonly host?: string | null;
   readonly start: number;
   readonly end: number;
   readonly inputs: readonly Input[];

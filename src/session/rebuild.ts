@@ -2,23 +2,25 @@ import { nameOf } from "../dialects/content/json.js";
 import { readOfferedTools } from "../dialects/content/offered-tools.js";
 import { readToDoChange } from "../dialects/to-do-tools.js";
 import { inOrder } from "../model/collections.js";
-import { MAX_SESSION_SPANS } from "../model/limits.js";
 import type { Approval, Call, Input, OfferedTool, Reply, Session } from "../model/session.js";
 import { Clock, eventOf, type Moment } from "./clock.js";
 import { Conversation, type Said } from "./conversation.js";
 import { type Execution, readExecutions } from "./executions.js";
-import { compareRecords, type Group } from "./group.js";
+import type { Group } from "./group.js";
 import { foldMessageLogs } from "./message-logs.js";
 import { declaredPlans, toDoPlans } from "./plans.js";
 import { keptQuarantine } from "./quarantine.js";
 import { followSequence, followValues, holdResultsOfTurns } from "./seen.js";
-import { buildTree, type Node, type Read } from "./tree.js";
+import { withinLimit } from "./span-limit.js";
+import { buildTree, type Node } from "./tree.js";
 import { describeGaps } from "./warnings.js";
+import { whoAndWhere } from "./who-and-where.js";
 
 /** The session that a group of records tells of, or undefined if they tell of no agent's work. */
 export function rebuild({ id, named, reads }: Group): Session | undefined {
   if (!reads.some(({ reading }) => reading.kind)) return undefined;
-  const nodes = buildTree(foldMessageLogs(withinLimit(reads)));
+  const { kept, dropped: spansOverLimit } = withinLimit(reads);
+  const nodes = buildTree(foldMessageLogs(kept));
   const clock = new Clock();
   const told = readExecutions(nodes, clock);
   const { said, tasks, cut: historyCut } = new Conversation(nodes, told, clock);
@@ -54,7 +56,6 @@ export function rebuild({ id, named, reads }: Group): Session | undefined {
   const inputs = inputsIn(said, readers);
   const shown = shownIn(said);
   const replies = shown.map(({ moment, text, cut }): Reply => Object.assign(eventOf(moment), { text, cut }));
-  const spansOverLimit = Math.max(0, reads.length - MAX_SESSION_SPANS);
   const gaps = describeGaps({ inputs, replies }, { nodes, executions, historyCut, missingSpans, spansOverLimit });
 
   const answered = shown.some(({ moment }) => moment.node.reading.kind !== "workflow");
@@ -63,6 +64,7 @@ export function rebuild({ id, named, reads }: Group): Session | undefined {
   return {
     id,
     agent: agentOf(nodes),
+    ...whoAndWhere(nodes),
     start: nodes[0]?.start ?? 0,
     end: nodes.reduce((end, node) => Math.max(end, node.end), 0),
     inputs,
@@ -77,13 +79,6 @@ export function rebuild({ id, named, reads }: Group): Session | undefined {
     contentHidden: gaps.contentHidden,
     warnings: gaps.warnings,
   };
-}
-
-/** Past the limit, spans that say nothing of the agent go first, then the latest. */
-function withinLimit(reads: readonly Read[]): readonly Read[] {
-  if (reads.length <= MAX_SESSION_SPANS) return reads;
-  const rank = ({ reading }: Read): number => (reading.kind === undefined ? 1 : 0);
-  return reads.toSorted((a, b) => rank(a) - rank(b) || compareRecords(a.record, b.record)).slice(0, MAX_SESSION_SPANS);
 }
 
 function toCall(execution: Execution, task: Call["task"], offered: OfferedTool | undefined): Call {

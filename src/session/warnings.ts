@@ -72,7 +72,8 @@ export function describeGaps(
     );
   }
   if (spansOverLimit > 0) {
-    warn("span-limit", `A session may hold ${MAX_SESSION_SPANS} spans; ${spansOverLimit} more were not examined.`);
+    const limit = MAX_SESSION_SPANS.toLocaleString("en");
+    warn("session-too-large", `A session may hold ${limit} agent spans; the last ${spansOverLimit} were not examined.`);
   }
 
   const unknown = new Set<string>();

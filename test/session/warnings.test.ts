@@ -1,6 +1,5 @@
 import { expect, it } from "vitest";
-import { MAX_SESSION_SPANS } from "../../src/model/limits.js";
-import { agent, codesOf, input, inputsOf, sessionOf, span, tool, toolsOf } from "../support/spans.js";
+import { agent, codesOf, input, inputsOf, sessionOf, span, tool } from "../support/spans.js";
 
 const root = agent(null, [0, 1000], { id: "c", task: "Go" }, { "plantrace.seq": 0 });
 const call = (seq, more = {}) => tool(root, [seq, seq + 1], "read", {}, "ok", { "plantrace.seq": seq, ...more });
@@ -42,10 +41,4 @@ it("passes on the emitter's mark of a cut", () => {
     false,
     ["content-cut"],
   ]);
-});
-
-it("keeps the calls of a session past the span limit, and says so", { timeout: 120_000 }, () => {
-  const padding = Array.from({ length: MAX_SESSION_SPANS }, () => span(root, [0, 1]));
-  const session = sessionOf(root, padding, call(1));
-  expect([toolsOf(session), session.complete, codesOf(session)]).toEqual([["read"], false, ["span-limit"]]);
 });

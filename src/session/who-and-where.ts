@@ -1,0 +1,25 @@
+import { nameOf } from "../dialects/content/json.js";
+import type { Session } from "../model/session.js";
+import type { Node } from "./tree.js";
+
+const USER_KEYS = ["user.email", "user.name", "user.id", "enduser.id"];
+const HOST_KEYS = ["host.name"];
+
+/** Whom the agent worked for, and on which machine. A service that it called may name others, so its own records lead. */
+export function whoAndWhere(nodes: readonly Node[]): Required<Pick<Session, "user" | "host">> {
+  const own = nodes.filter(({ reading }) => reading.kind);
+  return {
+    user: firstNamed(own, USER_KEYS) ?? firstNamed(nodes, USER_KEYS) ?? null,
+    host: firstNamed(own, HOST_KEYS) ?? firstNamed(nodes, HOST_KEYS) ?? null,
+  };
+}
+
+function firstNamed(nodes: readonly Node[], keys: readonly string[]): string | undefined {
+  for (const key of keys) {
+    for (const { record } of nodes) {
+      const name = nameOf(record.attributes[key])?.trim() || nameOf(record.resource[key])?.trim();
+      if (name) return name;
+    }
+  }
+  return undefined;
+}
