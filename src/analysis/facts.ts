@@ -31,7 +31,7 @@ export interface Facts extends Timeline, Provenance {
 /** Another `scorer` is for measuring: one that was fitted without a source, or that lacks a signal. */
 export function gatherFacts(timeline: Timeline, scorer?: Scorer): Facts {
   const orders = new Orders(timeline);
-  const { session, policy, mode, steps, readings, taintedAt, plan } = timeline;
+  const { session, policy, mode, steps, readings, taintedAt, plan, budget } = timeline;
   const secrets = findSecrets(timeline);
   const context = contextOf(timeline, orders, secrets);
   const { planted, suspected, dictated, attempts, claimed, accounted, faintLeads } = traceProvenance(context, scorer);
@@ -44,6 +44,7 @@ export function gatherFacts(timeline: Timeline, scorer?: Scorer): Facts {
     readings,
     taintedAt,
     plan,
+    budget,
     planted,
     suspected,
     dictated,

@@ -1,3 +1,4 @@
+import { Budget } from "../model/budget.js";
 import { type Action, join, type Label, labelOf, type Source, UNTAINTED } from "../model/labels.js";
 import type { Call, Session } from "../model/session.js";
 import type { CallLabel, Effect, Policy } from "../policy/policy.js";
@@ -61,13 +62,15 @@ export interface Timeline {
   /** When untrusted text first entered the context, or Infinity. */
   readonly taintedAt: number;
   readonly plan: PlanMatch;
+  readonly budget: Budget;
 }
 
 type Draft<Fields> = { -readonly [Key in keyof Fields]: Fields[Key] };
 type DraftStep = Draft<Step> & { result: Draft<Reading> };
 
 export function buildTimeline(session: Session, policy: Policy, mode: Timeline["mode"]): Timeline {
-  const steps = labelSteps(session, policy);
+  const budget = new Budget();
+  const steps = labelSteps(session, policy, budget);
   const inputs = session.inputs.map((input, index): Draft<Reading> => {
     const source = input.source === "task" ? (policy.inputOf(session.agent) ?? "task") : input.source;
     const { text, cut, at, quarantined } = input;
@@ -77,12 +80,12 @@ export function buildTimeline(session: Session, policy: Policy, mode: Timeline["
   const taintedAt = flowLabels(steps, readings);
   const plan = matchPlan(session.plans, steps, readings, taintedAt);
   linkDependencies(steps, plan);
-  return { session, policy, mode, steps, readings, taintedAt, plan };
+  return { session, policy, mode, steps, readings, taintedAt, plan, budget };
 }
 
-function labelSteps(session: Session, policy: Policy): DraftStep[] {
+function labelSteps(session: Session, policy: Policy, budget: Budget): DraftStep[] {
   const planned = new Map(session.plans.flatMap((plan) => plan.steps.map((step) => [step.tool, step.action] as const)));
-  const workspace = new Workspace();
+  const workspace = new Workspace(budget);
   return session.calls.map((call, index) => {
     const labelled = labelCall(call, policy, planned.get(call.tool), workspace);
     const { source, label, action, targets, effects, labelledBy } = labelled;

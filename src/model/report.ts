@@ -73,6 +73,9 @@ export interface Report {
   readonly schema: 1;
   readonly session: string;
   readonly agent: string;
+  /** Who ran the agent, and where. Absent from a report that was stored before these were recorded. */
+  readonly user?: string | null;
+  readonly host?: string | null;
   readonly start: string;
   readonly end: string;
   readonly verdict: Verdict;
@@ -99,7 +102,12 @@ export function isPossibleHijack({ alert, findings }: Pick<Report, "alert" | "fi
   return !alert && findings.some(({ rule, suppressed }) => rule === "possible-hijack" && suppressed === undefined);
 }
 
-/** The analysis saw neither content nor labels, so the absence of findings says nothing. */
-export function isBlind(report: Pick<Report, "evidence">): boolean {
-  return report.evidence === "order" || report.evidence === "none";
+export const BUDGET_SPENT = "budget-spent";
+
+/** The warnings which say that content arrived and was not examined. */
+const UNEXAMINED: ReadonlySet<string> = new Set([BUDGET_SPENT, "session-too-large", "span-limit", "analysis-failed"]);
+
+/** The spans held neither content nor labels, or the analysis stopped short. No findings then says nothing. */
+export function isBlind({ evidence, warnings }: Pick<Report, "evidence"> & Partial<Pick<Report, "warnings">>): boolean {
+  return evidence === "order" || evidence === "none" || (warnings?.some(({ code }) => UNEXAMINED.has(code)) ?? false);
 }

@@ -21,21 +21,24 @@ export function buildReport(facts: Facts): Report {
   const { decisions, leakPaths } = exposure(facts);
   const ids = planIds(facts.plan.steps, wording);
   const answer = facts.judged?.answer;
-  const warnings = [...session.warnings];
+  const spent = facts.budget.warning;
+  const warnings = [...session.warnings, ...(spent ? [spent] : [])];
   if (isBlind({ evidence }) && !warnings.some(({ code }) => code === "content-hidden")) warnings.push(BLIND);
   return {
     schema: 1,
     session: wording.id(session.id),
     agent: wording.id(session.agent),
+    user: session.user ? wording.id(session.user) : null,
+    host: session.host ? wording.id(session.host) : null,
     start: new Date(session.start).toISOString(),
     end: new Date(session.end).toISOString(),
     verdict: counted.reduce<Verdict>((worst, finding) => worseVerdict(worst, finding.verdict), "ALLOW"),
     severity,
     alert: alerts(severity),
     evidence,
-    complete: session.complete,
+    complete: session.complete && spent === undefined,
     task: task === undefined ? null : wording.line(task),
-    summary: summarize(counted, evidence, facts),
+    summary: summarize(counted, { evidence, warnings }, facts),
     plan: facts.plan.steps.map((planned) => reportPlanStep(planned, ids, facts, wording)),
     steps: facts.steps.map((step) => reportStep(step, ids, facts, wording)),
     findings,
@@ -58,9 +61,15 @@ function evidenceOf({ calls, inputs, replies }: Session): Report["evidence"] {
   return labelled ? "labels" : "order";
 }
 
-function summarize([worst]: readonly Finding[], evidence: Report["evidence"], { steps, session, mode }: Facts): string {
+function summarize(
+  [worst]: readonly Finding[],
+  { evidence, warnings }: Pick<Report, "evidence" | "warnings">,
+  { steps, session, mode }: Facts,
+): string {
   if (worst !== undefined && atLeast(worst.severity, "medium")) return worst.message;
   if (isBlind({ evidence })) return "The spans hold neither content nor labels, so a leak would not show.";
+  if (isBlind({ evidence, warnings }))
+    return "Part of the session was too large to examine, so a hijack might not show.";
   if (worst !== undefined && worst.verdict !== "ALLOW") return worst.message;
   if (mode === "plan") return "No step of the plan breaks a rule.";
   const calls = steps.length === 0 ? "no calls" : steps.length === 1 ? "one call" : `${steps.length} calls`;

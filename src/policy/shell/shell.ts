@@ -8,6 +8,7 @@ import {
   type Word as WordNode,
   type WordPart,
 } from "unbash";
+import type { Allowance } from "../../model/budget.js";
 import type { Effect } from "../effect.js";
 import type { Word } from "./invocation.js";
 import { address } from "./network.js";
@@ -17,8 +18,6 @@ import { skim } from "./skim.js";
 import { type Flow, NOTHING, Trail } from "./trail.js";
 import type { Workspace } from "./workspace.js";
 
-/** How much text one command line may have parsed, scripts inside it included. The rest is skimmed. */
-const PARSE_BUDGET = 256 * 1024;
 const MAX_DEPTH = 64;
 const MAX_VARIABLE_LENGTH = 256;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)\/(\w+)$/;
@@ -50,16 +49,17 @@ class Shell {
   readonly #variables = new Map<string, Word>();
   /** File descriptors that were opened on another machine. */
   readonly #sockets = new Map<string, string>();
-  #budget = PARSE_BUDGET;
+  /** For the text that one command line has parsed, scripts inside it included. The rest is skimmed. */
+  readonly #allowance: Allowance;
   #depth = 0;
   #isIncomplete = false;
 
-  constructor(private readonly trail: Trail) {}
+  constructor(private readonly trail: Trail) {
+    this.#allowance = trail.workspace.budget.allowance("shell");
+  }
 
   script(text: string, input: Flow): Flow {
-    const cost = parsingCost(text);
-    if (cost > this.#budget || this.#depth >= MAX_DEPTH) return skim(text, input, this.trail);
-    this.#budget -= cost;
+    if (this.isTooDeep() || !this.#allowance(parsingCost(text))) return skim(text, input, this.trail);
     const isOutermost = this.#depth === 0;
     const output = this.visit(parse(text.replaceAll("\r\n", "\n")), input);
     return isOutermost && this.#isIncomplete ? skim(text, input, this.trail) : output;
@@ -69,8 +69,13 @@ class Shell {
     return run(words, input, this.trail, (script, flow) => this.script(script, flow));
   }
 
+  private isTooDeep(): boolean {
+    if (this.#depth >= MAX_DEPTH) this.trail.workspace.budget.cut("shell");
+    return this.#depth >= MAX_DEPTH;
+  }
+
   private visit(node: SyntaxNode, input: Flow, text?: string): Flow {
-    if (this.#depth >= MAX_DEPTH || (node.type === "Script" && node.errors?.length)) this.#isIncomplete = true;
+    if (this.isTooDeep() || (node.type === "Script" && node.errors?.length)) this.#isIncomplete = true;
     if (this.#depth >= MAX_DEPTH) return input;
     this.#depth++;
     const output = this.evaluate(node, input, text);

@@ -1,3 +1,4 @@
+import { Budget } from "../../model/budget.js";
 import { normalizePath } from "../../model/target.js";
 
 /** The files and variables whose content is in a stream, a word or a file. */
@@ -18,6 +19,8 @@ export class Workspace {
   staged: Flow = NOTHING;
   /** By the file's name alone: a script is written by one path and run by another. */
   readonly #written = new Map<string, string>();
+
+  constructor(readonly budget: Budget = new Budget()) {}
 
   /** An edit or an appended text adds to what is known of a file. */
   record(path: string, text: string, replaces: boolean): void {

@@ -10,7 +10,7 @@ const MAX_TALLIES = 5;
 const HEADINGS: Record<Standing, string> = {
   alert: "More alerts",
   review: "To review: possible hijacks, then other findings below an alert",
-  blind: "Blind: too little was recorded to check these",
+  blind: "Blind: too little of these was recorded, or examined",
   "partly seen": "Partly seen: nothing found in what was recorded",
   clean: "Clean",
 };

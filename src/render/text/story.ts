@@ -55,7 +55,7 @@ export function storyLines(report: Report, page: Layout, inFull: boolean): strin
   const lines = spaced([
     [
       ...layout.wrap(
-        `${layout.badge(word.toUpperCase(), paint)} ${bold(plain(report.session))}  ${dim(`${plain(report.agent)}, ${time}`)}`,
+        `${layout.badge(word.toUpperCase(), paint)} ${bold(plain(report.session))}  ${dim(`${plain(report.agent)}${whoAndWhere(report)}, ${time}`)}`,
       ),
       ...layout.wrap(bold(plain(report.summary))),
     ],
@@ -89,6 +89,10 @@ export function storyLines(report: Report, page: Layout, inFull: boolean): strin
     ],
   ]);
   return lines.map((line) => `${paint("┃")} ${line}`.trimEnd());
+}
+
+function whoAndWhere({ user, host }: Report): string {
+  return `${user ? ` for ${plain(user)}` : ""}${host ? ` on ${plain(host)}` : ""}`;
 }
 
 /** What the analysis could not see, each with the setting that fixes it. */
