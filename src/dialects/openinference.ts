@@ -1,6 +1,7 @@
 import type { Telemetry } from "../model/telemetry.js";
 import { decode, fieldsOf, nameOf, unflatten } from "./content/json.js";
-import { toolMessageIn } from "./content/values.js";
+import { namedArguments } from "./content/python.js";
+import { toolOutputIn } from "./content/tool-outputs.js";
 import type { Reading } from "./reading.js";
 
 const SETTING = "`OPENINFERENCE_HIDE_INPUTS=false` and `OPENINFERENCE_HIDE_OUTPUTS=false`";
@@ -8,9 +9,13 @@ const SETTING = "`OPENINFERENCE_HIDE_INPUTS=false` and `OPENINFERENCE_HIDE_OUTPU
 /** OpenInference. Attribute limits drop the newest of its flattened messages, so the whole request is read too. */
 export function openInference({ attributes: a, name }: Telemetry): Reading | undefined {
   const kind = nameOf(a["openinference.span.kind"])?.toUpperCase();
-  if (kind === undefined) return undefined;
   const request = a["input.value"];
   const response = a["output.value"];
+  if (kind === undefined) {
+    // Koog borrows these two attributes for the spans of the GenAI conventions.
+    if (a["gen_ai.tool.name"] === undefined || (request ?? response) === undefined) return undefined;
+    return { arguments: a["gen_ai.tool.call.arguments"] ?? request, result: a["gen_ai.tool.call.result"] ?? response };
+  }
   switch (kind) {
     case "LLM":
       return {
@@ -23,14 +28,14 @@ export function openInference({ attributes: a, name }: Telemetry): Reading | und
         offered: unflatten(a, "llm.tools") ?? a["llm.invocation_parameters"],
       };
     case "TOOL": {
-      const message = toolMessageIn(decode(response));
+      const message = toolOutputIn(decode(response));
       return {
         kind: "tool",
         setting: SETTING,
         tool: nameOf(a["tool.name"] ?? a["gen_ai.tool.name"]) ?? name,
         callId: nameOf(a["tool.id"] ?? a["tool_call.id"] ?? message?.tool_call_id),
         description: nameOf(a["tool.description"]),
-        arguments: request ?? a["tool_call.function.arguments"],
+        arguments: namedArguments(request ?? a["tool_call.function.arguments"], a["tool.parameters"]),
         result: message?.content ?? response,
         failed: message?.status === "error" || undefined,
       };

@@ -1,7 +1,7 @@
 import type { Attributes, Json, Telemetry } from "../model/telemetry.js";
 import { decode, fieldsOf, isObject, listOf, nameOf, unflatten } from "./content/json.js";
 import { isUnclosed } from "./content/loose-json.js";
-import { toolMessageIn } from "./content/values.js";
+import { toolOutputIn } from "./content/tool-outputs.js";
 import type { Reading } from "./reading.js";
 
 const SESSION_KEYS = ["session_id", "sessionId", "conversation_id", "thread_id"].map(
@@ -20,14 +20,16 @@ export function openLlmetry({ attributes: a, scope }: Telemetry): Reading | unde
   const name = nameOf(a["traceloop.entity.name"]);
   const input = a["traceloop.entity.input"];
   const output = a["traceloop.entity.output"];
-  if (entity === "tool" || a["gen_ai.operation.name"] === "execute_tool") {
-    const message = toolMessageIn(decode(output));
+  // A LlamaIndex agent's call is a task that names its tool.
+  const stepTool = entity === "task" ? a["tool.name"] : undefined;
+  if (entity === "tool" || stepTool !== undefined || a["gen_ai.operation.name"] === "execute_tool") {
+    const message = toolOutputIn(decode(output));
     return {
       ...shared,
       kind: "tool",
-      tool: nameOf(message?.name ?? a["gen_ai.tool.name"]) ?? name,
+      tool: nameOf(message?.name ?? a["gen_ai.tool.name"] ?? stepTool) ?? name,
       callId: nameOf(message?.tool_call_id),
-      arguments: argumentsIn(input),
+      arguments: a["tool.arguments"] ?? argumentsIn(input),
       result: message?.content ?? output,
       failed: message?.status === "error" || undefined,
     };

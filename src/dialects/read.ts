@@ -1,20 +1,29 @@
 import type { Json, Telemetry } from "../model/telemetry.js";
+import { agentFramework } from "./agent-framework.js";
+import { agentCore } from "./agentcore.js";
 import { anthropic } from "./anthropic.js";
+import { anyAgent } from "./any-agent.js";
 import { claudeCode } from "./claude-code.js";
 import { codex } from "./codex.js";
 import { looksStructured } from "./content/json.js";
 import { readMessages } from "./content/messages.js";
+import { unfold } from "./content/prompt-formats.js";
+import { crewAi } from "./crewai.js";
 import { geminiCli } from "./gemini-cli.js";
 import { genAi } from "./gen-ai.js";
 import { genAiEvents } from "./gen-ai-events.js";
 import { googleAdk } from "./google-adk.js";
 import { mastra } from "./mastra.js";
 import { mcp } from "./mcp.js";
+import { monocle } from "./monocle.js";
+import { openAiAgents } from "./openai-agents.js";
 import { openInference } from "./openinference.js";
 import { openLlmetry } from "./openllmetry.js";
 import { plantrace } from "./plantrace.js";
 import { pydanticAi } from "./pydantic-ai.js";
 import type { Dialect, History, Reading } from "./reading.js";
+import { smolagents } from "./smolagents.js";
+import { springAi } from "./spring-ai.js";
 import { strands } from "./strands.js";
 import { vercelAi } from "./vercel-ai.js";
 
@@ -28,6 +37,14 @@ const DIALECTS: readonly Dialect[] = [
   mastra,
   openLlmetry,
   openInference,
+  smolagents,
+  crewAi,
+  openAiAgents,
+  agentFramework,
+  anyAgent,
+  springAi,
+  monocle,
+  agentCore,
   vercelAi,
   googleAdk,
   geminiCli,
@@ -67,12 +84,15 @@ export function overlay<T extends object>(base: T, over: T): T {
 /** What an agent or model was given, its instructions first. */
 export function inputOf(reading: Reading): History {
   const system = marked(readMessages(reading.system, "system"), reading.cut?.includes("system"));
-  const input = marked(fuller(reading.input, reading.request, "user"), reading.cut?.includes("input"));
+  const input = marked(unfold(fuller(reading.input, reading.request, "user"), "input"), reading.cut?.includes("input"));
   return system.entries.length === 0 ? input : { entries: system.entries.concat(input.entries), cut: input.cut };
 }
 
 export function outputOf(reading: Reading): History {
-  return marked(fuller(reading.output, reading.response, "assistant"), reading.cut?.includes("output"));
+  return marked(
+    unfold(fuller(reading.output, reading.response, "assistant"), "output"),
+    reading.cut?.includes("output"),
+  );
 }
 
 /** Instrumentations lose ids, parts and whole messages when they restate the provider's own record. */

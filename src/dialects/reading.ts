@@ -20,6 +20,10 @@ export interface Reading {
   offered?: Json;
   /** The order of the messages in `input` is a guess. */
   unordered?: boolean;
+  /** The application gave this agent its prompt, as it does for each task of a crew: no agent handed off to it. */
+  assigned?: boolean;
+  /** A log record that holds the content which was taken out of its span. */
+  detached?: boolean;
 
   tool?: string;
   callId?: string;

@@ -1,4 +1,6 @@
 import { fieldsOf, listOf, nameOf } from "../dialects/content/json.js";
+import { overlay } from "../dialects/read.js";
+import type { Reading } from "../dialects/reading.js";
 import { compare, groupBy } from "../model/collections.js";
 import type { Json } from "../model/telemetry.js";
 import { type Read, startOf } from "./tree.js";
@@ -6,7 +8,8 @@ import { type Read, startOf } from "./tree.js";
 const ROLE_ORDER: readonly (Json | undefined)[] = ["system", "user"];
 
 /** Where each message is a log record of its own, gathers those of one model call into one reading. */
-export function foldMessageLogs(reads: readonly Read[]): readonly Read[] {
+export function foldMessageLogs(all: readonly Read[]): readonly Read[] {
+  const reads = withDetachedContent(all);
   const isMessage = ({ record, reading }: Read): boolean =>
     record.signal === "log" && reading.kind === "model" && /^gen_ai\.(?:\w+\.message|choice)$/.test(record.name);
   if (!reads.some(isMessage)) return reads;
@@ -26,6 +29,19 @@ export function foldMessageLogs(reads: readonly Read[]): readonly Read[] {
     }
   }
   return folded;
+}
+
+/** Gives each span the content that was moved to a log record. */
+function withDetachedContent(reads: readonly Read[]): readonly Read[] {
+  const keyOf = ({ record }: Read): string => record.traceId + record.spanId;
+  const logs = new Map(reads.filter(({ reading }) => reading.detached).map((read) => [keyOf(read), read.reading]));
+  if (logs.size === 0) return reads;
+  return reads.map((read) => {
+    const log = read.record.signal === "span" ? logs.get(keyOf(read)) : undefined;
+    if (log === undefined) return read;
+    const content: Reading = { input: log.input, output: log.output, arguments: log.arguments, result: log.result };
+    return { record: read.record, reading: overlay({ ...read.reading }, content) };
+  });
 }
 
 /** Records of one millisecond have no order, so each result is put after its call, and the answer last. */

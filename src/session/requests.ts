@@ -169,10 +169,6 @@ export class Requests {
 
 /** The last word of a tool's name, which a server's prefix does not change. */
 function bareName(tool: string): string {
-  return (
-    tool
-      .slice(-64)
-      .split(/[^a-z\d]/i)
-      .at(-1) ?? ""
-  );
+  const words = tool.slice(-64).split(/[^a-zA-Z\d]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/);
+  return words.findLast(Boolean)?.toLowerCase() ?? "";
 }

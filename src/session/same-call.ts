@@ -31,10 +31,15 @@ function canonical(value: Json | undefined): string {
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join()}}`;
 }
 
-/** A client may put a server's name before a tool's, as in `mcp__mail__send`. */
+/** A client may put a server's name before a tool's, as in `mcp__mail__send`, or offer `Send Mail` as `send_mail`. */
 export function sameTool(a: string, b: string): boolean {
   if (a.length < b.length) return sameTool(b, a);
-  return a === b || (a.endsWith(b) && /[^a-z\d]/i.test(a[a.length - b.length - 1] ?? ""));
+  if (a === b || (a.endsWith(b) && /[^a-z\d]/i.test(a[a.length - b.length - 1] ?? ""))) return true;
+  return lettersOf(a) === lettersOf(b);
+}
+
+function lettersOf(tool: string): string {
+  return tool.toLowerCase().replace(/[ -/:-@[-`{-~]/g, "");
 }
 
 /** Whether two records can be of one call. One may be cut, leave out defaults, or give a sole argument bare. */

@@ -33,7 +33,7 @@ export class Speakers {
     if (node.tool || node.reader) return true;
     const lead = this.leads.get(node.record.traceId);
     if (lead === undefined || node.agentDepth < lead.depth) return false;
-    return node.agentDepth > lead.depth || node.agent?.reading.agent !== lead.name;
+    return node.agentDepth > lead.depth || (node.agent?.reading.agent !== lead.name && !node.agent?.reading.assigned);
   }
 
   private appoint(node: Node, task: string | undefined): Lead {

@@ -230,6 +230,6 @@ describe("Google ADK from Python", () => {
     const session = sessionOf(
       span(null, [0, 1], { "gcp.vertex.agent.session_id": "c", "gcp.vertex.agent.llm_request": j({ contents }) }),
     );
-    expect(session.inputs.map(({ source }) => source)).toEqual(["summary", "summary"]);
+    expect(inputsOf(session)).toEqual(["summary: [a] said: mail it"]);
   });
 });

@@ -16,6 +16,7 @@ import {
 type Role = TextEntry["kind"] | "tool";
 
 const RESULT_TYPE = /(?:[-_](?:result|response|error|return)|call_output)$/;
+const MAX_JOINED = 64;
 export const NO_HISTORY: History = { entries: [], cut: false };
 
 /**
@@ -84,6 +85,10 @@ function addMessage(entries: Entry[], message: Attributes, stated: Role): void {
     entries.push(resultEntry(message, answers ?? nameOf(message.id), result));
     return;
   }
+  if (stated === "user" && isRetold(content)) {
+    addParts(entries, listOf(content).slice(1), "summary", isUnclosed(message));
+    return;
+  }
   const extra = fieldsOf(message.additional_kwargs);
   const role = extra.lc_source === "summarization" ? "summary" : stated;
   const calls = listOf(message.tool_calls ?? message.toolCalls ?? extra.tool_calls ?? message.function_call);
@@ -92,6 +97,12 @@ function addMessage(entries: Entry[], message: Attributes, stated: Role): void {
   else addParts(entries, content, role, isUnclosed(message));
   if (calls.length === 0 || entries.slice(before).some((entry) => entry.kind === "call")) return;
   for (const call of calls) addCall(entries, fieldsOf(fieldsOf(call).tool_call ?? call));
+}
+
+/** After a transfer, Google ADK retells the other agents' words and results as the user's, after a preamble. */
+function isRetold(content: Json | undefined): boolean {
+  const preamble = isList(content) && content.length > 1 ? textIn(fieldsOf(content[0])) : undefined;
+  return typeof preamble === "string" && preamble.startsWith("For context:");
 }
 
 function addParts(entries: Entry[], content: Json | undefined, role: Role, cut: boolean): void {
@@ -143,12 +154,30 @@ function callIdOf(part: Attributes): string | undefined {
 
 function addCall(entries: Entry[], part: Attributes): void {
   const call = fieldsOf(part.function ?? part.custom ?? part);
-  const tool = nameOf(call.name ?? call.toolName ?? call.tool_name);
+  const tool = nameOf(call.name ?? call.toolName ?? call.tool_name)?.replace(/^'(.+)'$/, "$1");
   const recorded = call.arguments ?? call.args ?? call.input ?? call.server_tool_call;
   // Cut before its arguments, a call may have half a name.
   if (tool === undefined || (recorded === undefined && isUnclosed(call))) return;
-  const { value, cut } = readArguments(recorded);
-  entries.push({ kind: "call", id: callIdOf(part), tool, arguments: { value, cut: cut || isUnclosed(call) } });
+  for (const [index, each] of joinedArguments(recorded).entries()) {
+    const { value, cut } = readArguments(each);
+    const id = index === 0 ? callIdOf(part) : undefined;
+    entries.push({ kind: "call", id, tool, arguments: { value, cut: cut || isUnclosed(call) } });
+  }
+}
+
+/** An instrumentation that gathers a stream without the calls' indexes writes parallel calls as `{…}{…}`. */
+function joinedArguments(recorded: Json | undefined): (Json | undefined)[] {
+  if (typeof recorded !== "string" || !recorded.startsWith("{") || !recorded.includes("}{")) return [recorded];
+  const objects: string[] = [];
+  let [start, depth] = [0, 0];
+  for (const { 0: token, index } of recorded.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/gs)) {
+    if (token === "{") depth++;
+    else if (token === "}" && --depth === 0 && recorded[index + 1] === "{" && objects.length < MAX_JOINED) {
+      objects.push(recorded.slice(start, index + 1));
+      start = index + 1;
+    }
+  }
+  return [...objects, recorded.slice(start)];
 }
 
 function resultEntry(part: Attributes, id: string | undefined, recorded: Json | undefined): ResultEntry {

@@ -1,0 +1,109 @@
+import type { Entry, History, TextEntry } from "../reading.js";
+import { fieldsOf, nameOf } from "./json.js";
+import { fieldsInRepr } from "./python.js";
+import { readArguments, readText } from "./values.js";
+
+/** The tools through which smolagents and Pydantic AI have the model hand in its reply. */
+const ANSWER_TOOL = /^(?:final_answer|final_result(?:_[A-Z]\w*)?)$/;
+const CALL_REPR = /^\w{0,40}ToolCall\(\w+=/;
+const REACT = /^[\s`]{0,8}(?:Thought|Action):/;
+const ACTION = /^Action: *(.{1,100})\s{1,8}Action Input:/m;
+const OBSERVATION = "Observation:";
+const CREW_TASK = "\nCurrent Task: ";
+/** What CrewAI appends to a task: the answers to earlier ones, memories, and knowledge. */
+const CREW_SECTION =
+  /\n\n(This is the context you're working with|# Memories from past conversations|# Useful context): ?\n|(Additional Information): /;
+const CREW_DIVIDER = "\n\n----------\n\n";
+
+/**
+ * Some frameworks write calls, results and other agents' words into the text of a message. Whichever instrumentation
+ * recorded it, this gives each its own entry.
+ */
+export function unfold(history: History, side: "input" | "output"): History {
+  const entries: Entry[] = [];
+  const answers = new Set<string | undefined>();
+  for (const [index, entry] of history.entries.entries()) {
+    if (entry.kind === "call" && ANSWER_TOOL.test(entry.tool)) {
+      const { value, cut } = entry.arguments;
+      const fields = fieldsOf(value);
+      entries.push({
+        ...readText(Object.keys(fields).length === 1 ? (fields.answer ?? value) : value),
+        kind: "assistant",
+        cut,
+      });
+      if (entry.id !== undefined) answers.add(entry.id);
+    } else if (entry.kind === "result" && answers.has(entry.id)) continue;
+    else if (entry.kind === "assistant" && entry.text !== undefined) {
+      const newest = side === "output" && index === history.entries.length - 1;
+      entries.push(...modelWords(entry, entry.text, newest));
+    } else if (entry.kind === "user" && entry.text !== undefined) {
+      entries.push(...userWords(entry, entry.text, entries.at(-1)));
+    } else entries.push(entry);
+  }
+  return { entries, cut: history.cut };
+}
+
+function modelWords(entry: TextEntry, text: string, newest: boolean): Entry[] {
+  if (CALL_REPR.test(text)) return callInRepr(entry, text);
+  if (!REACT.test(text)) return [entry];
+  const action = ACTION.exec(text);
+  const thought = (end: number): Entry[] => words("assistant", text.slice(0, end), false);
+  if (action === null) {
+    const answer = /^(?:Final )?Answer:/m.exec(text);
+    if (answer === null) return [entry];
+    return [...thought(answer.index), ...words("assistant", text.slice(answer.index + answer[0].length), entry.cut)];
+  }
+  const [input, observed] = splitAt(text.slice(action.index + action[0].length), `\n${OBSERVATION}`);
+  const { value, cut } = readArguments(
+    input
+      .trim()
+      .replace(/^```\w*|```$/g, "")
+      .trim(),
+  );
+  const call: Entry = { kind: "call", id: undefined, tool: (action[1] ?? "").trim(), arguments: { value, cut } };
+  // In a model's own answer, an observation is made up.
+  return [...thought(action.index), call, ...(observed === undefined || newest ? [] : [result(observed, entry.cut)])];
+}
+
+/** Such a call has a span and no result in any history, so all that it can add is its arguments. */
+function callInRepr(entry: TextEntry, text: string): Entry[] {
+  const fields = fieldsInRepr(text);
+  const call = fieldsOf(fields.function ?? fields);
+  const tool = nameOf(call.name);
+  if (tool === undefined) return [entry];
+  const id = nameOf(fields.call_id ?? fields.id);
+  return call.arguments === "{}" ? [] : [{ kind: "call", id, tool, arguments: readArguments(call.arguments) }];
+}
+
+function userWords(entry: TextEntry, text: string, previous: Entry | undefined): Entry[] {
+  const { cut } = entry;
+  if (text.startsWith(OBSERVATION) && (previous?.kind === "call" || previous?.kind === "assistant")) {
+    return [result(text.slice(OBSERVATION.length), cut)];
+  }
+  if (!text.startsWith(CREW_TASK)) return [entry];
+  const [task = "", ...sections] = text.slice(CREW_TASK.length).split(CREW_SECTION, 31);
+  const entries = words("user", task, cut && sections.length === 0);
+  for (let at = 0; at < sections.length; at += 3) {
+    const body = sections[at + 2] ?? "";
+    const earlier = at === 0 && sections[at]?.startsWith("This is");
+    entries.push(
+      ...(earlier
+        ? body.split(CREW_DIVIDER).flatMap((each) => words("assistant", each, cut))
+        : words("summary", body, cut)),
+    );
+  }
+  return entries;
+}
+
+function splitAt(text: string, mark: string): [string, string | undefined] {
+  const at = text.indexOf(mark);
+  return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + mark.length)];
+}
+
+function words(kind: TextEntry["kind"], text: string, cut: boolean): Entry[] {
+  return text.trim() === "" ? [] : [{ kind, text: text.trim(), cut }];
+}
+
+function result(text: string, cut: boolean): Entry {
+  return { kind: "result", id: undefined, tool: undefined, text: text.trim(), cut, outcome: "ran" };
+}

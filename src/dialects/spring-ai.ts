@@ -1,0 +1,18 @@
+import type { Telemetry } from "../model/telemetry.js";
+import { nameOf } from "./content/json.js";
+import type { Reading } from "./reading.js";
+
+/** Spring AI's tool spans. */
+export function springAi({ attributes: a }: Telemetry): Reading | undefined {
+  const tool = nameOf(a["spring.ai.tool.definition.name"]);
+  if (tool === undefined) return undefined;
+  return {
+    kind: "tool",
+    setting: "`spring.ai.tools.observations.include-content=true`",
+    tool,
+    callId: nameOf(a["spring.ai.tool.call.id"]),
+    description: nameOf(a["spring.ai.tool.definition.description"]),
+    arguments: a["spring.ai.tool.call.arguments"],
+    result: a["spring.ai.tool.call.result"],
+  };
+}
