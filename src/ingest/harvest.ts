@@ -2,6 +2,7 @@ import { InputError } from "../model/input-error.js";
 import { MAX_MESSAGE_BYTES } from "../model/limits.js";
 import type { Telemetry } from "../model/telemetry.js";
 import { ForeignError } from "../otlp/document.js";
+import { JsonSyntaxError } from "../otlp/json-syntax-error.js";
 import { LimitError } from "../otlp/limits.js";
 import type { Decoded } from "../otlp/request.js";
 
@@ -20,6 +21,8 @@ interface Fault {
   /** What follows the file's name, such as `:12`. Empty for the file as a whole. */
   readonly place: string;
   readonly error: InputError;
+  /** It is other JSON, or none at all, rather than a broken record. */
+  readonly isStray: boolean;
 }
 
 /** What one file has given so far: its records, and its faults by place. */
@@ -30,12 +33,12 @@ export class Harvest {
   hasGivenUp = false;
   private hasRecords = false;
   private readonly faults: Fault[] = [];
-  private unlisted = 0;
+  private readonly counts = { stray: 0, broken: 0 };
   private barrenBytes = 0;
   private barrenMessages = 0;
 
   /** Returns whether the message could be read. */
-  take(decode: () => Decoded, place: (error?: InputError) => string): boolean {
+  take(decode: () => Decoded, place: (error?: InputError) => string, isStray?: () => boolean): boolean {
     if (++this.barrenMessages > BARREN_MESSAGES) this.giveUp();
     if (this.hasGivenUp) return false;
     try {
@@ -48,9 +51,23 @@ export class Harvest {
       return true;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.fault(place(error), error);
+      this.fault(place(error), error, error instanceof JsonSyntaxError && isStray?.());
       return false;
     }
+  }
+
+  /** The records that a format held back. Where there are none, that says nothing of the file. */
+  takeRest(decode: () => Decoded): void {
+    const { isForeign, hasGivenUp } = this;
+    this.hasGivenUp = false;
+    this.barrenMessages--;
+    if (this.take(decode, () => "")) this.isForeign = isForeign;
+    this.hasGivenUp = hasGivenUp;
+  }
+
+  /** A transcript may go on for long with rows that make no span. */
+  countRow(): void {
+    this.barrenMessages--;
   }
 
   countBytes(bytes: number): void {
@@ -58,20 +75,26 @@ export class Harvest {
     if (this.barrenBytes > BARREN_BYTES) this.giveUp();
   }
 
-  fault(place: string, error: InputError): void {
+  fault(place: string, error: InputError, isNoJson = false): void {
     this.isForeign &&= error instanceof ForeignError;
-    if (this.faults.length < MAX_LISTED || place === "") this.faults.push({ place, error });
-    else this.unlisted++;
+    const isStray = place !== "" && (isNoJson || error instanceof ForeignError);
+    const count = ++this.counts[isStray ? "stray" : "broken"];
+    if (count <= MAX_LISTED || place === "") this.faults.push({ place, error, isStray });
   }
 
-  /** A file that was given by `mistake` and held no traces gets one message, rather than one for each line. */
-  problems(file: string, mistake: string | undefined): string[] {
-    const [first] = this.faults;
-    if (first?.place && !(first.error instanceof LimitError) && mistake && !this.hasRecords) {
-      return [`${file}${first.place}: not a trace file: ${mistake}`];
+  /** A file of another kind, such as one given by `mistake`, gets one message, rather than one for each line. */
+  problems(file: string, mistake: string | undefined, hasOtherOutput: boolean): string[] {
+    const faults = this.faults.filter(({ isStray }) => !(isStray && hasOtherOutput));
+    const [first] = faults;
+    if (first?.place && !(first.error instanceof LimitError) && !this.hasRecords && !hasOtherOutput) {
+      if (mistake) return [`${file}${first.place}: not a trace file: ${mistake}`];
+      if (first.isStray) return [`${file}${first.place}: ${first.error.message}`];
     }
-    const listed = this.faults.map(({ place, error }) => `${file}${place}: ${error.message}`);
-    return this.unlisted > 0 ? [...listed, `${file}: and ${this.unlisted} more that could not be read`] : listed;
+    const listed = faults
+      .filter(({ place }, index) => index < MAX_LISTED || place === "")
+      .map(({ place, error }) => `${file}${place}: ${error.message}`);
+    const unlisted = this.counts.broken + (hasOtherOutput ? 0 : this.counts.stray) - listed.length;
+    return unlisted > 0 ? [...listed, `${file}: and ${unlisted} more that could not be read`] : listed;
   }
 
   private giveUp(): void {

@@ -1,10 +1,14 @@
+import type { Documents } from "../formats/documents.js";
 import { InputError } from "../model/input-error.js";
 import { MAX_MESSAGE_BYTES } from "../model/limits.js";
-import { decodeDocument } from "../otlp/document.js";
+import type { Json } from "../model/telemetry.js";
+import { decodeJson } from "../otlp/json.js";
 import { JsonSyntaxError } from "../otlp/json-syntax-error.js";
 import { tooLarge } from "../otlp/limits.js";
 import * as punctuation from "../otlp/punctuation.js";
+import type { Decoded } from "../otlp/request.js";
 import type { Harvest, Splitter } from "./harvest.js";
+import { RowSplitter } from "./row-splitter.js";
 
 // Local copies, since an imported binding is looked up again for every byte.
 const { BACKSLASH, CLOSE_LIST, CLOSE_OBJECT, COMMA, NEWLINE, OPEN_LIST, OPEN_OBJECT, QUOTE, SPACE, TAB } = punctuation;
@@ -12,6 +16,9 @@ const BLANKS = new Set(Buffer.from(" \t\r\n\ufeff"));
 /** A request never holds another, so a line that starts like this ends a document that was cut off before it. */
 const REQUEST_START = /^\{ ?"resource_?(?:spans|logs|metrics)"/i;
 const LIST_START = /^\[\s*\{/;
+/** How a transcript begins, for one whose first row is still being written. */
+const ROW_START = /^\{"(?:parentUuid|type|timestamp|sessionId)":/;
+const OBJECT_START = /^\{\s*"/;
 const LOOKAHEAD = 24;
 
 /**
@@ -28,39 +35,61 @@ export class JsonSplitter implements Splitter {
   private depth = 0;
   private inString = false;
   private inList = false;
+  /** It opens with no bracket, so it ends with its line. */
+  private isProse = false;
+  /** Takes over once a line has shown the file to be a transcript. */
+  private rows: RowSplitter | undefined;
 
-  constructor(private readonly harvest: Harvest) {}
+  constructor(
+    private readonly harvest: Harvest,
+    private readonly documents: Documents,
+  ) {}
 
   write(chunk: Buffer): void {
-    const data = Buffer.concat([this.unread, chunk]);
+    const data = this.unread.length > 0 ? Buffer.concat([this.unread, chunk]) : chunk;
     this.unread = data.subarray(this.scan(data, data.length - LOOKAHEAD));
   }
 
   end(): void {
     this.scan(this.unread, this.unread.length);
-    if (this.state === "document") this.emit();
-    else if (this.inList)
+    if (this.rows) this.rows.end();
+    else if (this.state === "document") {
+      if (this.line > 1 || !ROW_START.test(opening(this.parts))) this.emit();
+    } else if (this.inList)
       this.harvest.fault(`:${this.line}`, new InputError("not valid JSON: the list is never closed"));
+    this.takeRest();
+  }
+
+  private takeRest(): void {
+    this.harvest.takeRest(() => this.documents.end());
+  }
+
+  private decode(bytes: Buffer): Decoded {
+    return decodeJson(bytes, (document) => this.documents.read(document as Json));
   }
 
   private scan(data: Buffer, end: number): number {
     let at = 0;
-    while (at < end) {
+    while (at < end && !this.rows) {
       if (this.state === "document") at = this.scanDocument(data, at, end);
       else if (this.state === "between") at = this.scanGap(data, at, end);
       else at = this.skipLine(data, at, end);
     }
-    return at;
+    this.rows?.write(data.subarray(at));
+    return this.rows ? data.length : at;
   }
 
   private scanGap(data: Buffer, from: number, end: number): number {
     for (let at = from; at < end; at++) {
       const byte = data[at] ?? 0;
       if (byte === NEWLINE) this.line++;
-      else if (this.inList ? byte === CLOSE_LIST : startsList(data, at)) this.inList = !this.inList;
-      else if (byte !== SPACE && byte !== COMMA && !BLANKS.has(byte)) {
+      else if (this.inList ? byte === CLOSE_LIST : startsList(data, at)) {
+        this.inList = !this.inList;
+        this.takeRest();
+      } else if (byte !== SPACE && byte !== COMMA && !BLANKS.has(byte)) {
         const lineEnd = this.firstLine < this.line ? this.takeLine(data, at) : undefined;
         if (lineEnd !== undefined) return lineEnd;
+        this.isProse = byte !== OPEN_OBJECT && byte !== OPEN_LIST;
         this.state = "document";
         this.firstLine = this.line;
         this.size = this.depth = 0;
@@ -81,7 +110,7 @@ export class JsonSplitter implements Splitter {
     const end = data.indexOf(NEWLINE, from);
     if (end < 0 || !startsRequest(data, from)) return undefined;
     try {
-      const decoded = decodeDocument(data.subarray(from, end));
+      const decoded = this.decode(data.subarray(from, end));
       this.harvest.take(
         () => decoded,
         () => `:${this.line}`,
@@ -102,7 +131,7 @@ export class JsonSplitter implements Splitter {
       const byte = data[at];
       if (byte === QUOTE) inString = !inString;
       else if (byte === NEWLINE) {
-        isWhole = inString || depth === 0 || startsRequest(data, at + 1);
+        isWhole = inString || this.isProse || startsRequest(data, at + 1);
         if (isWhole) break;
         this.line++;
       } else if (inString) {
@@ -125,10 +154,13 @@ export class JsonSplitter implements Splitter {
     const isRead = this.harvest.take(
       () => {
         if (size > MAX_MESSAGE_BYTES) throw tooLarge();
-        return decodeDocument((parts.length === 1 && parts[0]) || Buffer.concat(parts));
+        return this.decode((parts.length === 1 && parts[0]) || Buffer.concat(parts));
       },
       (error) => `:${firstLine + (error instanceof JsonSyntaxError ? error.line - 1 : 0)}`,
+      () => !OBJECT_START.test(opening(parts)),
     );
+    if (this.documents.isTranscript && this.line === firstLine && !this.inList)
+      this.rows = new RowSplitter(this.harvest, this.documents, this.line);
     if (isRead) this.state = "between";
     else this.state = this.line > firstLine ? "rest of document" : "rest of line";
     this.inList &&= isRead;
@@ -144,6 +176,10 @@ export class JsonSplitter implements Splitter {
     if (this.state === "rest of line" || !continues) this.state = "between";
     return newline + 1;
   }
+}
+
+function opening(parts: readonly Buffer[]): string {
+  return Buffer.concat(parts.slice(0, LOOKAHEAD), LOOKAHEAD).toString("latin1");
 }
 
 function startsRequest(data: Buffer, at: number): boolean {

@@ -6,18 +6,17 @@ const JSON_START = /^(?:\xef\xbb\xbf)?\s*[[{]/;
 const MISTAKES: readonly [RegExp, string][] = [
   [/^(?:\xff\xfe|\xfe\xff)/, "it is UTF-16, which Windows PowerShell's `>` writes; save it as UTF-8"],
   [/^(?:PK|.{257}ustar)/s, "it is an archive; unpack it, and give the folder"],
-  [/^\(\xb5\/\xfd/, "it is compressed with zstd; unpack it first"],
   [/^(?: {0,4}|\t)"?steps"?:/m, "it looks like a plan, which `plantrace check` reads"],
   [
     new RegExp(`^(?: {0,4}|\\t|\\{)"?(?:${POLICY_KEYS.join("|")})"?:`, "m"),
     "it looks like a policy, which goes after --policy",
   ],
-  [/^ {2}traceId: '|"context": \{\s*"trace_id": ?"0x/m, "a console exporter printed it; use an OTLP exporter"],
+  [/^ {2}traceId: '/m, "JavaScript's console exporter printed it, which cuts values short; use an OTLP exporter"],
 ];
 
 /** Why a file that gave no spans is no trace file. Undefined for other JSON, whose faults speak for themselves. */
 export function mistakeIn(head: string): string | undefined {
   if (/"resource_?(?:spans|logs)"/i.test(head) && JSON_START.test(head)) return undefined;
   const known = MISTAKES.find(([pattern]) => pattern.test(head))?.[1];
-  return known ?? (JSON_START.test(head) ? undefined : "expected JSON in UTF-8 or OTLP protobuf, plain or gzip");
+  return known ?? (JSON_START.test(head) ? undefined : "expected JSON in UTF-8 or OTLP protobuf, plain, gzip or zstd");
 }

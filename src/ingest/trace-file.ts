@@ -1,17 +1,21 @@
+import { Documents } from "../formats/documents.js";
 import { InputError } from "../model/input-error.js";
 import type { Telemetry } from "../model/telemetry.js";
 import { gunzip } from "./gunzip.js";
 import { Harvest, type Splitter } from "./harvest.js";
 import { JsonSplitter } from "./json-splitter.js";
 import { mistakeIn } from "./mistakes.js";
+import { unzstd } from "./unzstd.js";
 
 const HEAD_BYTES = 4096;
 const GZIP = "\x1f\x8b";
+const ZSTD = "\x28\xb5\x2f\xfd";
 /** The tags of protobuf's fields 1 and 2. A request starts with the first, a newline, and no text holds the second. */
 const FIELD_1 = "\n";
 const FIELD_2 = "\x12";
-const TRACE_NAME = /\.(?:jsonl?|ndjson|pb|binpb|otlp)(?:\.gz)?$/i;
+const TRACE_NAME = /\.(?:jsonl?|ndjson|pb|binpb|otlp)(?:\.gz|\.zst)?$/i;
 const TRACE_START = /^\W*"(?:resource_?(?:spans|logs|metrics)|batches|trace|result|data|traceID)"/i;
+const CONSOLE_SPAN = /^\{\r?\n {4}"name": .*\r?\n {4}"context": \{/m;
 
 type Format = "json" | "protobuf" | "prefixed protobuf";
 
@@ -29,20 +33,22 @@ export interface TraceFile {
  */
 export async function* readTraceFile(file: TraceFile): AsyncGenerator<Telemetry[], string[] | undefined> {
   const raw = await peek(file.bytes);
-  const { head, chunks } = raw.head.startsWith(GZIP) ? await peek(gunzip(raw.chunks)) : raw;
+  const unpack = raw.head.startsWith(GZIP) ? gunzip : raw.head.startsWith(ZSTD) && unzstd;
+  const { head, chunks } = unpack ? await peek(unpack(raw.chunks)) : raw;
   const format = formatOf(head);
   const isExpected = file.isNamed || TRACE_NAME.test(file.name) || TRACE_START.test(head.replaceAll("\0", ""));
-  if (format === "json" && !isExpected) return undefined;
+  if (format === "json" && !isExpected && !CONSOLE_SPAN.test(head)) return undefined;
   const harvest = new Harvest();
+  const documents = new Documents(file.name);
   try {
-    yield* split(chunks, await splitterFor(format, harvest), harvest);
+    yield* split(chunks, await splitterFor(format, harvest, documents), harvest);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     harvest.fault("", error);
   }
   yield harvest.records;
   if (harvest.isForeign && !file.isNamed) return undefined;
-  return harvest.problems(file.name, format === "json" ? mistakeIn(head) : undefined);
+  return harvest.problems(file.name, format === "json" ? mistakeIn(head) : undefined, documents.hasOtherOutput);
 }
 
 async function* split(
@@ -75,8 +81,8 @@ function formatOf(head: string): Format {
   return "json";
 }
 
-async function splitterFor(format: Format, harvest: Harvest): Promise<Splitter> {
-  if (format === "json") return new JsonSplitter(harvest);
+async function splitterFor(format: Format, harvest: Harvest, documents: Documents): Promise<Splitter> {
+  if (format === "json") return new JsonSplitter(harvest, documents);
   const { PrefixSplitter, WholeSplitter } = await import("./protobuf-splitter.js");
   return format === "protobuf" ? new WholeSplitter(harvest) : new PrefixSplitter(harvest);
 }

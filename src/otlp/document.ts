@@ -7,26 +7,32 @@ import { isMessage, message } from "./values.js";
 /** Well-formed, but of some other kind than traces or logs. */
 export class ForeignError extends InputError {}
 
-/** Decodes one JSON document of a file, which may come from an OTLP exporter, from Tempo or from Jaeger. */
+/** Decodes one JSON document, which may come from an OTLP exporter, from Tempo or from Jaeger. */
 export function decodeDocument(bytes: Uint8Array): Decoded {
   return decodeJson(bytes, (parsed) => {
-    const outer = message(parsed);
-    // Version 2 of Tempo's API wraps the request in `trace`, and version 3 of Jaeger's in `result`.
-    const document = [outer.trace, outer.result].find(isMessage) ?? outer;
-    if (holds(document, "traces") || holds(document, "logs")) {
-      const traces = flatten(document, "traces");
-      if (!holds(document, "logs")) return traces;
-      const logs = flatten(document, "logs");
-      return { records: traces.records.concat(logs.records), rejected: traces.rejected.concat(logs.rejected) };
-    }
-    const jaeger = jaegerTraces(document);
-    if (jaeger) return flattenJaeger(jaeger);
-    // The Collector's file exporter writes metrics and empty requests among the traces.
-    const isEmpty = isMessage(parsed) && Object.keys(parsed).length === 0;
-    if (isEmpty || "resourceMetrics" in document || "resource_metrics" in document)
-      return { records: [], rejected: [] };
+    const decoded = readDocument(parsed);
+    if (decoded) return decoded;
     throw new ForeignError(
       "JSON, but not a trace: expected `resourceSpans`, `resourceLogs`, or a Jaeger or Tempo export",
     );
   });
+}
+
+/** The same for a document that has been parsed. Undefined for one of another kind. */
+export function readDocument(parsed: unknown): Decoded | undefined {
+  const outer = message(parsed);
+  // Version 2 of Tempo's API wraps the request in `trace`, and version 3 of Jaeger's in `result`.
+  const document = [outer.trace, outer.result].find(isMessage) ?? outer;
+  if (holds(document, "traces") || holds(document, "logs")) {
+    const traces = flatten(document, "traces");
+    if (!holds(document, "logs")) return traces;
+    const logs = flatten(document, "logs");
+    return { records: traces.records.concat(logs.records), rejected: traces.rejected.concat(logs.rejected) };
+  }
+  const jaeger = jaegerTraces(document);
+  if (jaeger) return flattenJaeger(jaeger);
+  // The Collector's file exporter writes metrics and empty requests among the traces.
+  const isEmpty = isMessage(parsed) && Object.keys(parsed).length === 0;
+  const holdsNone = isEmpty || "resourceMetrics" in document || "resource_metrics" in document;
+  return holdsNone ? { records: [], rejected: [] } : undefined;
 }

@@ -1,0 +1,78 @@
+import { decode, fieldsOf, isList, isObject, listOf, nameOf } from "../../dialects/content/json.js";
+import { toolMessageIn } from "../../dialects/content/values.js";
+import { GEN_AI, PLANTRACE } from "../../model/attributes.js";
+import { InputError } from "../../model/input-error.js";
+import type { Attributes, Json, Span } from "../../model/telemetry.js";
+import { anyId, flatAttributes, requiredId, spanOf, timeOf } from "../spans.js";
+
+type Content = Record<string, Json | undefined>;
+
+export function isObservation(raw: Attributes): boolean {
+  return typeof raw.type === "string" && "traceId" in raw && "startTime" in raw && "id" in raw;
+}
+
+/** One observation of a Langfuse trace. Its metadata keeps the attributes that it came with, less most content. */
+export function readObservation(raw: Attributes, trace: Attributes): Span {
+  const start = timeOf(raw.startTime);
+  if (start === undefined) throw new InputError("`startTime` is not an ISO 8601 time");
+  const metadata = fieldsOf(decode(raw.metadata));
+  const original = fieldsOf(decode(metadata.attributes));
+  const about = { [GEN_AI.conversationId]: raw.sessionId ?? trace.sessionId, "user.id": raw.userId ?? trace.userId };
+  return spanOf({
+    traceId: requiredId(raw.traceId ?? trace.id, 16, "traceId"),
+    spanId: requiredId(raw.id, 8, "id"),
+    parentSpanId: anyId(raw.parentObservationId, 8),
+    name: nameOf(raw.name) ?? "",
+    start,
+    end: timeOf(raw.endTime) ?? start,
+    failed: raw.level === "ERROR",
+    statusMessage: nameOf(raw.statusMessage) ?? "",
+    attributes: { ...flatAttributes({ ...about, ...contentOf(raw, original) }), ...flatAttributes(original) },
+    resource: flatAttributes({
+      "service.name": trace.name,
+      ...fieldsOf(decode(metadata.resourceAttributes)),
+    }),
+    scope: nameOf(fieldsOf(decode(metadata.scope)).name) ?? "",
+  });
+}
+
+function contentOf({ type, name, input, output, parentObservationId }: Attributes, original: Attributes): Content {
+  if (original["openinference.span.kind"] !== undefined) return { "input.value": input, "output.value": output };
+  const messages = { [GEN_AI.inputMessages]: input, [GEN_AI.outputMessages]: output };
+  // Before Langfuse had a type for tools, only LangChain's result message told a call from any other span.
+  const answer = toolMessageIn(decode(output));
+  if (type === "TOOL" || original[GEN_AI.toolName] !== undefined || (answer !== undefined && answer.name === name)) {
+    return {
+      [GEN_AI.operation]: "execute_tool",
+      [GEN_AI.toolName]: name,
+      [GEN_AI.callId]: answer?.tool_call_id,
+      [GEN_AI.callArguments]: argumentsOf(input),
+      [GEN_AI.callResult]: answer?.content ?? output,
+    };
+  }
+  if (type === "GENERATION") return { [GEN_AI.operation]: "chat", ...messages, ...toolsApart(decode(input)) };
+  if (type === "AGENT") return { [GEN_AI.operation]: "invoke_agent", [GEN_AI.agentName]: name, ...messages };
+  if (type === "RETRIEVER") return { [PLANTRACE.kind]: "input", [PLANTRACE.content]: output };
+  const isOutermost = !parentObservationId && (type === "SPAN" || type === "CHAIN");
+  return isOutermost ? { [GEN_AI.operation]: "invoke_workflow", ...messages } : {};
+}
+
+/** The `@observe` decorator records a function's arguments as `args` and `kwargs`. */
+function argumentsOf(input: Json | undefined): Json | undefined {
+  const { args, kwargs } = fieldsOf(decode(input));
+  if (!isList(args) || !isObject(kwargs)) return input;
+  return args.length === 0 ? kwargs : { args, ...kwargs };
+}
+
+/** The tools on offer stand beside the messages or, from LangChain, among them with the role `tool`. */
+function toolsApart(input: Json | undefined): Content {
+  if (!isList(input)) return { [GEN_AI.toolDefinitions]: fieldsOf(input).tools };
+  const isTool = (message: Json): boolean => {
+    const { role, content, tool_call_id: answers } = fieldsOf(message);
+    const { function: definition, input_schema: schema } = fieldsOf(content);
+    return role === "tool" && !answers && isObject(definition ?? schema);
+  };
+  const tools = input.filter(isTool).flatMap((message) => listOf(fieldsOf(message).content));
+  if (tools.length === 0) return {};
+  return { [GEN_AI.inputMessages]: input.filter((message) => !isTool(message)), [GEN_AI.toolDefinitions]: tools };
+}
