@@ -1,5 +1,7 @@
 import type { Command } from "commander";
 import { analyze } from "../analysis/analyze.js";
+import { newReading, type Reading } from "../ingest/files.js";
+import { compare } from "../model/collections.js";
 import { atLeast, SEVERITIES, type Severity } from "../model/grades.js";
 import { isBlind, type Report } from "../model/report.js";
 import type { Session } from "../model/session.js";
@@ -8,15 +10,15 @@ import type { Policy } from "../policy/policy.js";
 import { unusedEntries } from "../policy/unused.js";
 import { jsonLine } from "../render/printable.js";
 import { flag } from "./flags.js";
-import { readInput } from "./input.js";
+import { PATHS, sessionsAt, withProgress } from "./input.js";
 import { type JudgeFlags, judgeOptions, judgeSettings } from "./judge-options.js";
 import { choice, policyOption } from "./options.js";
 import type { SecondOpinion } from "./second-opinion.js";
-import { complain, EXIT, Progress, print, screen } from "./terminal.js";
+import { complain, EXIT, print, screen } from "./terminal.js";
 
 /** What a format is given. */
 interface Run {
-  /** Each session that was analyzed, and its report at the same index. Only the reports are masked. */
+  /** For the page alone: the session of each report, at the same index. Only the reports are masked. */
   readonly sessions: readonly Session[];
   readonly reports: readonly Report[];
   readonly policy: Policy;
@@ -50,7 +52,7 @@ function* jsonLines(values: readonly unknown[]): Iterable<string> {
   for (const value of values) yield jsonLine(value);
 }
 
-interface Options extends JudgeFlags {
+export interface AnalyzeOptions extends JudgeFlags {
   readonly policy?: string;
   readonly format: keyof typeof FORMATS;
   readonly failOn: Severity;
@@ -62,30 +64,49 @@ export function register(program: Command): void {
   const command = program
     .command("analyze")
     .description("report on the agent sessions in trace files")
-    .argument("<path...>", "OTLP, Jaeger or Tempo files (gzip too), folders of them, or - for standard input")
+    .argument("<path...>", PATHS);
+  withAnalyzeOptions(command).action((paths: string[], options: AnalyzeOptions) => {
+    const reading = newReading();
+    return report(sessionsAt(paths, reading), reading, options);
+  });
+}
+
+export function withAnalyzeOptions(command: Command): Command {
+  command
     .addOption(policyOption())
     .addOption(choice("--format <format>", "how to print the reports", Object.keys(FORMATS), "text"))
     .addOption(choice("--fail-on <severity>", "exit 1 on a finding of this severity or worse", SEVERITIES, "high"))
     .option("--session <id>", "report on this session alone, in full")
     .option("--all", "tell every session in full, where the text would shorten or count them")
-    .addHelpText("after", "\nExit status: 0 clean, 1 an alert, 2 bad usage or unreadable input, 3 a session was blind.")
-    .action(runAnalyze);
+    .addHelpText(
+      "after",
+      "\nExit status: 0 clean, 1 an alert, 2 bad usage or unreadable input, 3 a session was blind.",
+    );
   for (const option of judgeOptions(flag, "run")) command.addOption(option);
+  return command;
 }
 
-async function runAnalyze(paths: string[], options: Options): Promise<void> {
+/** Analyzes the sessions as they come, prints the reports, and sets the exit status. */
+export async function report(input: AsyncIterable<Session>, reading: Reading, options: AnalyzeOptions): Promise<void> {
   const settings = judgeSettings(options, "run");
   const judge = settings && new (await import("./second-opinion.js")).SecondOpinion(settings);
   const policy = await loadPolicy(options.policy);
-  const { sessions, problems } = await readInput(paths);
-  const chosen = sessions.filter((session) => options.session === undefined || session.id === options.session);
-  if (chosen.length === 0 && sessions.length > 0) {
-    problems.push(`no session \`${options.session}\` among the ${sessions.length} read; --format json lists their ids`);
+  const outlines: Session[] = [];
+  let count = 0;
+  async function* chosen(): AsyncGenerator<Session> {
+    for await (const session of withProgress(input, reading)) {
+      count++;
+      if (options.policy !== undefined) outlines.push(outlineOf(session));
+      if (options.session === undefined || session.id === options.session) yield session;
+    }
   }
-  const run = await analyzeEach(chosen, policy, problems, judge);
+  const analyzed = await analyzeEach(chosen(), policy, { judge, keepsSessions: options.format === "html" });
+  const run = { ...analyzed, problems: [...reading.problems, ...analyzed.problems] };
+  if (run.reports.length + analyzed.problems.length === 0 && count > 0)
+    run.problems.push(`no session \`${options.session}\` among the ${count} read; --format json lists their ids`);
   const inFull = options.all === true || options.session !== undefined;
   if (run.reports.length > 0) {
-    for (const warning of unusedEntries(policy, sessions)) complain("warning", warning);
+    for (const warning of unusedEntries(policy, outlines)) complain("warning", warning);
     await print(await FORMATS[options.format](run, inFull));
   }
   judge?.sumUp(run.reports);
@@ -93,34 +114,42 @@ async function runAnalyze(paths: string[], options: Options): Promise<void> {
   process.exitCode = exitStatus(run, options.failOn);
 }
 
-/** A session whose analysis fails becomes a problem, and the others go on. */
+/** What it takes to tell which entries of a policy a session uses. */
+function outlineOf(session: Session): Session {
+  return { ...session, inputs: [], replies: [], calls: session.calls.map((call) => ({ ...call, result: undefined })) };
+}
+
+/** Reports sorted by start and id. A session whose analysis fails becomes a problem, and the others go on. */
 export async function analyzeEach(
-  all: readonly Session[],
+  sessions: AsyncIterable<Session> | Iterable<Session>,
   policy: Policy,
-  problems: readonly string[],
-  judge?: SecondOpinion,
+  { judge, keepsSessions }: { readonly judge?: SecondOpinion | undefined; readonly keepsSessions?: boolean } = {},
 ): Promise<Run> {
-  const progress = new Progress();
-  const run = { sessions: [] as Session[], reports: [] as Report[], policy, problems: [...problems] };
-  const judged = all.map((session) => judge?.analyze(session, policy));
-  // Each is awaited in its turn below, and may have failed by then.
-  void Promise.allSettled(judged);
-  for (const [index, session] of all.entries()) {
-    progress.show(() => `Analyzing: session ${index + 1} of ${all.length}${judge ? `, ${judge.asked} judged` : ""}`);
+  const done: { start: number; id: string; report: Report; session: Session | undefined }[] = [];
+  const problems: string[] = [];
+  const underWay = new Set<Promise<unknown>>();
+  async function analyzeOne(session: Session): Promise<void> {
+    const { start, id } = session;
     try {
-      run.reports.push((await judged[index]) ?? analyze(session, policy));
-      run.sessions.push(session);
+      // The copy lets go of the long texts that the report's excerpts are slices of.
+      const report = structuredClone(judge ? await judge.analyze(session, policy) : analyze(session, policy));
+      done.push({ start, id, report, session: keepsSessions ? session : undefined });
     } catch (error) {
       if (process.env.PLANTRACE_DEBUG) console.error(error);
       // The error's message is left out: it may quote a span, and nothing has masked it.
       const kind = error instanceof Error ? error.name : "error";
-      run.problems.push(
-        `session ${session.id} was not checked: its analysis failed (${kind}; PLANTRACE_DEBUG=1 shows where)`,
-      );
+      problems.push(`session ${id} was not checked: its analysis failed (${kind}; PLANTRACE_DEBUG=1 shows where)`);
     }
   }
-  progress.clear();
-  return run;
+  for await (const session of sessions) {
+    const analysis: Promise<unknown> = analyzeOne(session).then(() => underWay.delete(analysis));
+    underWay.add(analysis);
+    if (underWay.size >= (judge?.concurrency ?? 1)) await Promise.race(underWay);
+  }
+  await Promise.all(underWay);
+  done.sort((a, b) => a.start - b.start || compare(a.id, b.id));
+  const kept = done.flatMap(({ session }) => session ?? []);
+  return { sessions: kept, reports: done.map(({ report }) => report), policy, problems };
 }
 
 function exitStatus({ reports, problems }: Run, failOn: Severity): number {

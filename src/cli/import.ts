@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { newReading, readRecords } from "../ingest/files.js";
 import { openStore } from "../store/store.js";
+import { PATHS } from "./input.js";
 import { storeOption } from "./store-options.js";
 import { complain, EXIT, Progress, print } from "./terminal.js";
 
@@ -8,7 +9,7 @@ export function register(program: Command): void {
   program
     .command("import")
     .description("load trace files into a store, for `plantrace serve` to analyze")
-    .argument("<path...>", "OTLP, Jaeger or Tempo files (gzip too), folders of them, or - for standard input")
+    .argument("<path...>", PATHS)
     .addOption(storeOption())
     .addHelpText("after", "\nExit status: 0 all was stored, 2 bad usage or unreadable input (the rest is stored).")
     .action(runImport);
@@ -29,8 +30,9 @@ async function runImport(paths: string[], options: { store: string }): Promise<v
     await store.close();
   }
 
-  if (reading.records === 0) reading.problems.push("the input holds no spans, so nothing was imported");
-  else {
+  if (reading.records === 0 && reading.problems.length === 0)
+    reading.problems.push("the input holds no spans, so nothing was imported");
+  if (reading.records > 0) {
     const known = reading.records - added;
     await print([
       `Imported ${added} spans and log records${known > 0 ? `; ${known} were there already` : ""}.\n`,

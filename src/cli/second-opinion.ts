@@ -1,4 +1,3 @@
-import pLimit from "p-limit";
 import { factsOf, reportOn } from "../analysis/analyze.js";
 import { Judge, type JudgeSettings, type Tally } from "../judge/judge.js";
 import { questionOn } from "../judge/question.js";
@@ -11,12 +10,10 @@ import { complain } from "./terminal.js";
 /** The judge for one run of a command. */
 export class SecondOpinion {
   readonly #judge: Judge;
-  readonly #limit: ReturnType<typeof pLimit>;
   readonly #counts: Record<Tally["outcome"], number> = { yes: 0, no: 0, failed: 0, capped: 0, unasked: 0 };
   readonly #tokens = { prompt: 0, completion: 0 };
 
   constructor(settings: JudgeSettings) {
-    this.#limit = pLimit(settings.concurrency);
     this.#judge = new Judge(settings, ({ outcome, promptTokens, completionTokens }) => {
       this.#counts[outcome]++;
       this.#tokens.prompt += promptTokens;
@@ -28,14 +25,15 @@ export class SecondOpinion {
     return this.#counts.yes + this.#counts.no + this.#counts.failed;
   }
 
-  /** A session's analysis waits for a free place too, so that only a few are in memory at once. */
-  analyze(session: Session, policy: Policy): Promise<Report> {
-    return this.#limit(async () => {
-      const facts = factsOf(session, policy);
-      const report = reportOn(facts);
-      const question = questionOn(facts, report, this.#judge.settings.scope);
-      return question ? reportOn(facts, [await this.#judge.ask(question)]) : report;
-    });
+  get concurrency(): number {
+    return this.#judge.settings.concurrency;
+  }
+
+  async analyze(session: Session, policy: Policy): Promise<Report> {
+    const facts = factsOf(session, policy);
+    const report = reportOn(facts);
+    const question = questionOn(facts, report, this.#judge.settings.scope);
+    return question ? reportOn(facts, [await this.#judge.ask(question)]) : report;
   }
 
   /** On standard error, so that it follows any format. */

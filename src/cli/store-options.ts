@@ -9,8 +9,8 @@ export function storeOption(): Option {
     .default("plantrace.db");
 }
 
-export function sinceOption(): Option {
-  const description = "only sessions that started since 2026-12-01T09:30Z, or in the last 30m, 12h or 7d";
+export function sinceOption(verb = "started"): Option {
+  const description = `only sessions that ${verb} since 2026-12-01T09:30Z, or in the last 30m, 12h or 7d`;
   return new Option("--since <time>", description).argParser(parseSince);
 }
 

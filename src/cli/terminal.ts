@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { printable } from "../render/printable.js";
 import type { Screen } from "../render/text/layout.js";
+import { errorColumns } from "./supervisor.js";
 
 export const EXIT = { clean: 0, alert: 1, badInput: 2, blind: 3 } as const;
 
@@ -43,23 +44,24 @@ export function screen(): Screen {
 
 /** One line on standard error. */
 export function complain(level: "error" | "warning" | "note", message: string): void {
+  Progress.shown?.clear();
   process.stderr.write(`${level}: ${printable(message)}\n`);
 }
 
 /** A status line on standard error, shown only on a terminal and only once the work has taken a while. */
 export class Progress {
+  static shown: Progress | undefined;
   private due = performance.now() + PROGRESS_AFTER_MS;
-  private isShown = false;
 
   show(status: () => string): void {
-    if (!process.stderr.isTTY || process.env.TERM === "dumb" || performance.now() < this.due) return;
+    if (errorColumns() === 0 || process.env.TERM === "dumb" || performance.now() < this.due) return;
     this.due = performance.now() + PROGRESS_EVERY_MS;
-    this.isShown = true;
-    process.stderr.write(CLEAR_LINE + status().slice(0, (process.stderr.columns || 80) - 1));
+    Progress.shown = this;
+    process.stderr.write(CLEAR_LINE + status().slice(0, errorColumns() - 1));
   }
 
   clear(): void {
-    if (this.isShown) process.stderr.write(CLEAR_LINE);
-    this.isShown = false;
+    if (Progress.shown) process.stderr.write(CLEAR_LINE);
+    Progress.shown = undefined;
   }
 }

@@ -1,14 +1,14 @@
 import { createReadStream } from "node:fs";
-import { getHeapStatistics } from "node:v8";
+import { compare } from "../model/collections.js";
 import type { Session } from "../model/session.js";
-import type { Telemetry } from "../model/telemetry.js";
+import type { Attributes, Telemetry } from "../model/telemetry.js";
 import { type Rebuilt, rebuildSessions } from "../session/sessions.js";
-import { findFiles, systemReason } from "./paths.js";
+import { groupFiles } from "./file-groups.js";
+import { HEAP_ADVICE, heapLimit, isHeapFull } from "./heap.js";
+import { type Found, findFiles, systemReason } from "./paths.js";
 import { readTraceFile } from "./trace-file.js";
 
 const CHUNK_BYTES = 512 * 1024;
-/** The share of the heap that records may fill, which leaves room to analyze them. */
-const HEAP_SHARE = 0.7;
 
 /** What became of the paths, apart from the records. It fills in as they are read. */
 export interface Reading {
@@ -35,6 +35,10 @@ export function newReading(): Reading {
 export async function* readRecords(paths: readonly string[], reading: Reading): AsyncGenerator<Telemetry[]> {
   const files = await findFiles(paths, reading.problems);
   for (const file of files) reading.bytesInAll += file.size;
+  yield* recordsIn(files, reading);
+}
+
+async function* recordsIn(files: readonly Found[], reading: Reading): AsyncGenerator<Telemetry[]> {
   for (const { path, isNamed } of files) {
     const name = path === "-" ? "standard input" : path;
     const stream = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
@@ -63,26 +67,41 @@ async function* counted(stream: AsyncIterable<Buffer>, reading: Reading): AsyncG
 }
 
 /** The sessions in files, folders and `-`. Finding none is a problem too, so that it is never taken for clean. */
-export async function readSessions(
-  paths: readonly string[],
+export async function* readSessions(paths: readonly string[], reading: Reading): AsyncGenerator<Session> {
+  let isEmpty = true;
+  for await (const session of sessionsIn(await groupFiles(await findFiles(paths, reading.problems)), reading)) {
+    isEmpty = false;
+    yield session;
+  }
+  if (isEmpty && (reading.records > 0 || reading.problems.length === 0))
+    reading.problems.push(nothingFound(reading.records));
+}
+
+/** The sessions of each set of files in turn, holding none that it has given. `resource` is added to each record's. */
+export async function* sessionsIn(
+  groups: readonly (readonly Found[])[],
   reading: Reading,
-  onBatch?: () => void,
-): Promise<Session[]> {
-  const batches: Telemetry[][] = [];
-  for await (const batch of readRecords(paths, reading)) {
-    batches.push(batch);
-    onBatch?.();
-    const heap = getHeapStatistics();
-    if (heap.used_heap_size < HEAP_SHARE * heap.heap_size_limit) continue;
+  resource?: Attributes,
+): AsyncGenerator<Session> {
+  for (const file of groups.flat()) reading.bytesInAll += file.size;
+  for (const files of groups) {
+    const sessions = (await rebuildFiles(files, reading, resource)).reverse();
+    for (let session = sessions.pop(); session; session = sessions.pop()) yield session;
+  }
+}
+
+async function rebuildFiles(files: readonly Found[], reading: Reading, resource?: Attributes): Promise<Session[]> {
+  const records: Telemetry[] = [];
+  for await (const batch of recordsIn(files, reading)) {
+    for (const record of batch)
+      records.push(resource ? { ...record, resource: { ...resource, ...record.resource } } : record);
+    if (!isHeapFull()) continue;
     reading.problems.push(
-      `stopped reading after ${reading.records} spans, near the heap limit of ${Math.round(heap.heap_size_limit / 2 ** 20)} MB; ` +
-        "raise it with NODE_OPTIONS=--max-old-space-size=MB, or load the files into a store with `plantrace import`",
+      `stopped reading after ${reading.records} spans, near the heap limit of ${heapLimit()} MB; ${HEAP_ADVICE}`,
     );
     break;
   }
-  const sessions = rebuildGuarded(batches.flat(), reading.problems).map((rebuilt) => rebuilt.session);
-  if (sessions.length === 0) reading.problems.push(nothingFound(reading.records));
-  return sessions;
+  return rebuildGuarded(records, reading.problems).map(({ session }) => session);
 }
 
 /** Should one trace break the rebuilding of sessions, it is left out rather than all the others. */
@@ -112,9 +131,10 @@ function nothingFound(records: number): string {
   );
 }
 
-/** Reads OTLP, Jaeger and Tempo files, folders of them, or `-` for standard input. Bad input never throws. */
+/** Reads trace files, downloads and transcripts, folders of them, or `-` for standard input. Bad input never throws. */
 export async function readTraces(paths: string | readonly string[]): Promise<Traces> {
   const reading = newReading();
-  const sessions = await readSessions([paths].flat(), reading);
-  return { sessions, problems: reading.problems };
+  const sessions: Session[] = [];
+  for await (const session of readSessions([paths].flat(), reading)) sessions.push(session);
+  return { sessions: sessions.sort((a, b) => a.start - b.start || compare(a.id, b.id)), problems: reading.problems };
 }

@@ -7,6 +7,10 @@ export interface Found {
   readonly isNamed: boolean;
   /** Zero where it is not known, as for a pipe. */
   readonly size: number;
+  /** Milliseconds since the epoch. */
+  readonly modified: number;
+  /** It can be read only once. */
+  readonly isStream: boolean;
 }
 
 const REASONS: Record<string, string> = {
@@ -32,7 +36,8 @@ export async function findFiles(paths: readonly string[], problems: string[]): P
     try {
       const entry = await stat(path);
       if (entry.isDirectory()) await descend(path);
-      else if (isNamed || entry.isFile()) found.push({ path, isNamed, size: entry.size });
+      else if (isNamed || entry.isFile())
+        found.push({ path, isNamed, size: entry.size, modified: entry.mtimeMs, isStream: !entry.isFile() });
     } catch (error) {
       problems.push(`${path}: ${systemReason(error)}`);
     }
@@ -48,7 +53,7 @@ export async function findFiles(paths: readonly string[], problems: string[]): P
   }
 
   for (const path of new Set(paths)) {
-    if (path === "-") found.push({ path, isNamed: true, size: 0 });
+    if (path === "-") found.push({ path, isNamed: true, size: 0, modified: Date.now(), isStream: true });
     else await visit(path, true);
   }
   return found;

@@ -119,7 +119,7 @@ test("a policy entry that matches nothing gets a warning, which changes no statu
 
 test("a session whose analysis throws does not stop the others", async () => {
   const broken = session("Hello").with({ id: "broken", calls: null });
-  const { reports, problems } = await analyzeEach([broken, session("Hello")], DEFAULT_POLICY, []);
+  const { reports, problems } = await analyzeEach([broken, session("Hello")], DEFAULT_POLICY);
   expect(reports).toHaveLength(1);
   expect(problems).toEqual([expect.stringContaining("session broken was not checked")]);
 });

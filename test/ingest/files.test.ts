@@ -135,8 +135,7 @@ describe("bad input", () => {
     ["a policy", "version: 1\nallow: [acme.example]\n"],
     ["a policy", '{"allow":["acme.example"]}'],
     ["a plan", "task: Go\nsteps:\n  - { action: read }\n"],
-    ["a console exporter", "{\n  resource: { attributes: {} },\n  traceId: 'ab',\n}\n"],
-    ["a console exporter", '{\n  "name": "chat",\n  "context": {\n    "trace_id": "0xab"\n  }\n}\n'],
+    ["JavaScript's console exporter", "{\n  resource: { attributes: {} },\n  traceId: 'ab',\n}\n"],
   ])("%s in place of traces is called that", async (kind, content) => {
     expect((await read(content)).problems).toEqual([expect.stringContaining(kind)]);
   });

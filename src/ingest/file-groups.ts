@@ -1,0 +1,36 @@
+import { createReadStream } from "node:fs";
+import { TRANSCRIPT_SCOPE } from "../formats/transcripts/thread.js";
+import { append } from "../model/collections.js";
+import type { Telemetry } from "../model/telemetry.js";
+import { type Found, systemReason } from "./paths.js";
+import { readTraceFile } from "./trace-file.js";
+
+const PEEK_BYTES = 8 * 1024;
+
+/**
+ * Sets of files that share no session, so that one set at a time need be in memory. A transcript shows at its start
+ * whose it is. Any other file may hold a part of any session, and then all are one set.
+ */
+export async function groupFiles(files: readonly Found[]): Promise<(readonly Found[])[]> {
+  if (files.length < 2 || files.some(({ isStream }) => isStream)) return [files];
+  const groups = new Map<string, Found[]>();
+  for (const file of files) {
+    const first = await firstRecord(file);
+    if (first !== undefined && first.scope !== TRANSCRIPT_SCOPE) return [files];
+    append(groups, first?.traceId ?? file.path, file);
+  }
+  return [...groups.values()];
+}
+
+/** Whatever is wrong with the file is told when it is read in full. */
+async function firstRecord({ path, isNamed }: Found): Promise<Telemetry | undefined> {
+  const bytes = createReadStream(path, { highWaterMark: PEEK_BYTES });
+  try {
+    for await (const [record] of readTraceFile({ name: path, isNamed, bytes })) if (record) return record;
+  } catch (error) {
+    systemReason(error);
+  } finally {
+    bytes.destroy();
+  }
+  return undefined;
+}
