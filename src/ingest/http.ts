@@ -4,14 +4,23 @@ import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { IngestMetrics, Refusal } from "../metrics/ingest.js";
 import { InputError } from "../model/input-error.js";
-import type { Telemetry } from "../model/telemetry.js";
-import { decodeRequest, type Encoding } from "../otlp/decode.js";
+import type { Encoding } from "../otlp/decode.js";
+import type { Signal } from "../otlp/request.js";
 import { encodeExportResponse, encodeStatus } from "../otlp/response.js";
 import { bodyReader, Refused } from "./http-body.js";
 
+/**
+ * Decodes and stores one uncompressed request, and resolves once its records are durable. Throws an `InputError` for
+ * a malformed request, and may throw `Refused`. Any other error counts as the store's.
+ */
+export type Take = (
+  bytes: Uint8Array,
+  encoding: Encoding,
+  signal: Signal,
+) => Promise<{ taken: number; rejected: string[] }>;
+
 export interface ReceiverParts {
-  /** Resolves once the records are durable. */
-  write(records: readonly Telemetry[]): Promise<unknown>;
+  readonly take: Take;
   readonly authorize: MiddlewareHandler;
   readonly metrics: IngestMetrics;
   onRefused(reason: Refusal, error: Error): void;
@@ -30,12 +39,7 @@ const STATUSES: Record<Refusal, ContentfulStatusCode> = {
 };
 
 /** OTLP/HTTP, to be mounted at `/v1`. */
-export function otlpReceiver({
-  write,
-  authorize,
-  metrics,
-  onRefused,
-}: ReceiverParts): Hono<{ Bindings: HttpBindings }> {
+export function otlpReceiver({ take, authorize, metrics, onRefused }: ReceiverParts): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>();
   const withBody = bodyReader();
 
@@ -50,9 +54,8 @@ export function otlpReceiver({
         declaredBytes: Number(context.req.header("content-length") ?? 0),
       };
       return withBody(body, async (bytes) => {
-        const { records, rejected } = decodeRequest(bytes, encoding, signal);
-        await write(records);
-        metrics.taken(signal, records.length, rejected.length);
+        const { taken, rejected } = await take(bytes, encoding, signal);
+        metrics.taken(signal, taken, rejected.length);
         const response = encodeExportResponse(rejected, encoding, signal);
         return context.body(response, 200, { "content-type": MEDIA_TYPES[encoding] });
       });

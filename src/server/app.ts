@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { otlpReceiver } from "../ingest/http.js";
+import { otlpReceiver, type Take } from "../ingest/http.js";
 import type { Metrics } from "../metrics/metrics.js";
 import { InputError } from "../model/input-error.js";
 import type { Policy } from "../policy/policy.js";
@@ -12,6 +12,7 @@ import { page } from "./page.js";
 
 export interface AppParts {
   readonly store: Store;
+  readonly take: Take;
   readonly metrics: Metrics;
   readonly log: Log;
   policy(): Policy;
@@ -20,12 +21,12 @@ export interface AppParts {
 }
 
 /** Every route of the server. */
-export function createApp(access: AccessOptions, { store, metrics, log, policy, unready }: AppParts): Hono {
+export function createApp(access: AccessOptions, { store, take, metrics, log, policy, unready }: AppParts): Hono {
   const app = new Hono();
   const warn = sparingly(log);
   const reader = requireToken("read", access.readToken);
   const receiver = otlpReceiver({
-    write: (records) => store.write(records),
+    take,
     authorize: requireToken("send", access.sendToken),
     metrics: metrics.ingest("http"),
     onRefused: (reason, error) => warn(`an OTLP request was refused: ${reason}`, reason === "store" ? { error } : {}),

@@ -1,10 +1,12 @@
 import { startDelivery } from "../alerts/delivery.js";
 import { openSinks, type SinkOptions } from "../alerts/sinks.js";
+import type { Take } from "../ingest/http.js";
 import type { KafkaOptions } from "../ingest/kafka/settings.js";
 import { Judge, type JudgeSettings } from "../judge/judge.js";
 import { judgeMetrics } from "../metrics/judge.js";
 import { createMetrics, type Metrics } from "../metrics/metrics.js";
 import { InputError } from "../model/input-error.js";
+import { decodeRequest } from "../otlp/decode.js";
 import { DEFAULT_POLICY, type Policy } from "../policy/policy.js";
 import { openStore, type Retention } from "../store/store.js";
 import { type AskerOptions, startAsker } from "../worker/asker.js";
@@ -68,7 +70,12 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       if (stopping) return "the server is stopping";
       return (await store.ready()) ? kafka?.trouble() : "the store does not answer";
     };
-    const app = createApp(options, { store, metrics, log, policy: () => policy, unready });
+    const take: Take = async (bytes, encoding, signal) => {
+      const { records, rejected } = decodeRequest(bytes, encoding, signal);
+      await store.write(records);
+      return { taken: records.length, rejected };
+    };
+    const app = createApp(options, { store, take, metrics, log, policy: () => policy, unready });
     const warnOfGrpc = sparingly(log);
     const { url, close } = await listen(app, options.host, options.port, () => warnOfGrpc(GRPC, {}));
     stops.push(close);

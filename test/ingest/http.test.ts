@@ -82,8 +82,8 @@ test.each([
   expect(response.statusCode).toBe(413);
 });
 
-async function receiving(write, use) {
-  const parts = { write, authorize: (_, next) => next(), metrics: createMetrics().ingest("http"), onRefused() {} };
+async function receiving(take, use) {
+  const parts = { take, authorize: (_, next) => next(), metrics: createMetrics().ingest("http"), onRefused() {} };
   const { url, close } = await listen(new Hono().route("/v1", otlpReceiver(parts)), "127.0.0.1", 0);
   const headers = { "content-type": "application/json", ...GZIP };
   await use((body) => fetch(`${url}/v1/traces`, { method: "POST", headers, body: gzipSync(body) })).finally(close);
@@ -110,7 +110,7 @@ test("no 200 precedes the commit, and requests that pile up behind it get a 429"
       await eventually(() => expect(commits).toHaveLength(2));
       const response = await post(large);
       expect([response.status, response.headers.get("retry-after"), statuses]).toEqual([429, "1", []]);
-      for (const commit of commits) commit();
+      for (const commit of commits) commit({ taken: 0, rejected: [] });
       await Promise.all(waiting);
       expect(statuses).toEqual([200, 200]);
     },
