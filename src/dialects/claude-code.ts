@@ -1,56 +1,132 @@
 import type { Attributes, Json, Span, Telemetry } from "../model/telemetry.js";
-import { decode, fieldsOf, flagOf, nameOf, numberOf } from "./content/json.js";
+import { decode, fieldsOf, flagOf, listOf, nameOf, numberOf } from "./content/json.js";
 import type { Reading } from "./reading.js";
 
 const PREFIX = "claude_code.";
-const SETTING =
-  "`OTEL_LOG_USER_PROMPTS=1`, `OTEL_LOG_TOOL_DETAILS=1` and `OTEL_LOG_TOOL_CONTENT=1`, with Claude Code's traces on";
+const SETTINGS = {
+  setting:
+    "Claude Code's `OTEL_LOG_USER_PROMPTS=1`, `OTEL_LOG_TOOL_DETAILS=1`, `OTEL_LOG_TOOL_CONTENT=1` and " +
+    "`OTEL_LOG_RAW_API_BODIES=1` (only the last shows attached files and every result)",
+  limit: "`CLAUDE_CODE_OTEL_CONTENT_MAX_LENGTH`, and set `OTEL_LOG_RAW_API_BODIES=1` for whole arguments",
+};
 
-/** Claude Code: log records, which hold a call's arguments, and spans, which hold its result. */
+/** Their results are the harness's own acknowledgement, or a sub-agent's answer, which has a record of its own. */
+const ACKNOWLEDGED = new Set([
+  "Write",
+  "Edit",
+  "NotebookEdit",
+  "Agent",
+  "Task",
+  "ToolSearch",
+  "EnterPlanMode",
+  "ExitPlanMode",
+]);
+/** How `tool_input` ends a value that it shortened. */
+const SHORTENED = /…\[\d+ \w+\]"|"<nested>"/;
+const MAIN_THREAD = /^(?:repl_main_thread|sdk|main)\b/;
+
+/** Claude Code: log records, which hold a call's arguments and the raw requests, and spans, which hold some results. */
 export function claudeCode(record: Telemetry): Reading | undefined {
   const a = record.attributes;
   // A log record's `event.name` has no prefix; its body has the whole name.
-  const name = record.signal === "log" && typeof record.body === "string" ? record.body : "";
-  const full = name.startsWith(PREFIX) ? name : record.name;
+  const body = record.signal === "log" && typeof record.body === "string" ? record.body : "";
+  const full = body.startsWith(PREFIX) ? body : record.name;
   if (!full.startsWith(PREFIX) && !record.scope.startsWith("com.anthropic.claude_code")) return undefined;
-  const call = { kind: "tool", setting: SETTING, tool: nameOf(a.tool_name), callId: nameOf(a.tool_use_id) } as const;
-  switch (full.replace(PREFIX, "")) {
+  const name = full.replace(PREFIX, "");
+  return {
+    ...SETTINGS,
+    // A sub-agent's spans give its own id as the conversation's.
+    outerSessionId: nameOf(a["session.id"]),
+    subAgent: nameOf(a.agent_id) ?? (nameOf(a.query_source)?.startsWith("agent:") ? nameOf(a.query_source) : undefined),
+    serial: numberOf(a["event.sequence"]),
+    ...(record.signal === "span" ? readSpan(name, record) : readLog(name, a)),
+  };
+}
+
+function readSpan(name: string, span: Span): Reading {
+  if (name === "interaction")
+    return { kind: "agent", input: { role: "user", content: span.attributes.user_prompt ?? "<REDACTED>" } };
+  if (name === "tool") return { ...callOf(span.attributes), ...contentOf(span) };
+  // The phases of a call have spans of their own, which name the tool again.
+  return name.startsWith("tool.") ? { kind: "workflow" } : {};
+}
+
+function readLog(name: string, a: Attributes): Reading {
+  const asker = nameOf(a.query_source) ?? "main";
+  // The harness also asks a model for titles and digests of pages, which are no part of the conversation.
+  const converses = MAIN_THREAD.test(asker) || asker.startsWith("agent:");
+  switch (name) {
     case "user_prompt":
-      return { kind: "input", setting: SETTING, source: "task", content: a.prompt };
-    case "interaction":
-      return { kind: "agent", setting: SETTING, input: { role: "user", content: a.user_prompt ?? "<REDACTED>" } };
-    case "tool_result": {
-      const parameters = fieldsOf(decode(a.tool_parameters));
-      const { mcp_server_name: server, mcp_tool_name: tool } = parameters;
-      return {
-        ...call,
-        tool: a.tool_name === "mcp_tool" && nameOf(tool) ? `mcp__${nameOf(server)}__${nameOf(tool)}` : call.tool,
-        arguments: withWholeCommand(a.tool_input, parameters) ?? a.tool_parameters,
-        failed: flagOf(a.success) === false,
-        duration: numberOf(a.duration_ms),
-        serial: numberOf(a["event.sequence"]),
-      };
-    }
-    case "tool":
-      return record.signal === "span" ? { ...call, ...toolContent(record) } : undefined;
+      return { kind: "input", source: "task", content: a.prompt };
+    case "at_mention":
+      return flagOf(a.success) === false || a.mention_type === "agent" ? {} : { kind: "mention", source: "file" };
+    case "assistant_response":
+      if (asker === "compact") return { kind: "input", source: "summary", content: a.response };
+      return converses ? { kind: "reply", content: a.response ?? "<REDACTED>" } : {};
+    case "api_request_body":
+      return converses && a.body ? { kind: "model", input: a.body, offered: mcpToolsIn(a.body) } : {};
+    case "api_response_body":
+      return converses && a.body ? { kind: "reply", output: a.body } : {};
+    case "tool_decision":
+      // A refused call has no `tool_result`.
+      return a.decision === "reject" ? { ...loggedCall(a), failed: true } : {};
+    case "tool_result":
+      return { ...loggedCall(a), ...outcomeOf(a) };
     default:
-      // The phases of a call have spans of their own, which name the tool again.
-      return { kind: full.startsWith(`${PREFIX}tool.`) ? "workflow" : undefined, setting: SETTING };
+      return {};
   }
 }
 
-/** The values in `tool_input` are cut at 512 characters; `full_command` is not. */
-function withWholeCommand(input: Json | undefined, { full_command: command }: Attributes): Json | undefined {
-  return command === undefined ? input : { ...fieldsOf(decode(input)), command };
+function callOf(a: Attributes): Reading {
+  const tool = nameOf(a.tool_name);
+  const returns = ACKNOWLEDGED.has(tool ?? "") ? "nothing" : undefined;
+  return { kind: "tool", tool, callId: nameOf(a.tool_use_id), returns };
 }
 
-function toolContent({ attributes, events }: Span): Reading {
-  const said = events.find((event) => event.name === "tool.output")?.attributes ?? {};
-  const command = attributes.full_command ?? said.bash_command;
-  const path = attributes.file_path ?? said.file_path;
-  const named = command === undefined ? (path === undefined ? undefined : { file_path: path }) : { command };
+function loggedCall(a: Attributes): Reading {
+  const { mcp_server_name: server, mcp_tool_name: tool, full_command: command } = fieldsOf(decode(a.tool_parameters));
+  // The values in `tool_input` are cut at 512 characters; `full_command` is not.
+  const input = command === undefined ? a.tool_input : JSON.stringify({ ...fieldsOf(decode(a.tool_input)), command });
   return {
-    arguments: attributes.tool_input ?? (named as Json | undefined),
-    result: said.output ?? said.content ?? said.diff,
+    ...callOf(a),
+    ...(a.tool_name === "mcp_tool" && nameOf(tool) && { tool: `mcp__${nameOf(server)}__${nameOf(tool)}` }),
+    arguments: input ?? (tool === undefined ? a.tool_parameters : undefined),
+    cut: typeof input === "string" && SHORTENED.test(input) ? ["arguments"] : undefined,
   };
+}
+
+function outcomeOf(a: Attributes): Reading {
+  const failed = flagOf(a.success) === false;
+  const size = numberOf(a.tool_result_size_bytes);
+  // The model reads all that a failed command printed, and neither its span nor its log has any of it.
+  const printed = failed ? a.error_type === "ShellError" : (size ?? 0) > 0;
+  return {
+    failed,
+    duration: numberOf(a.duration_ms),
+    result: failed && !printed ? a.error : undefined,
+    returns: callOf(a).returns ?? (printed ? "something" : size === 0 ? "nothing" : undefined),
+  };
+}
+
+function contentOf({ attributes: a, events }: Span): Reading {
+  const said = events.find((event) => event.name === "tool.output")?.attributes ?? {};
+  const command = a.full_command ?? said.bash_command;
+  const path = a.file_path ?? said.file_path;
+  // What `Write` records as its output is the text that it was given.
+  const writes = a.tool_name === "Write";
+  const given = command === undefined ? { file_path: path, content: writes ? said.content : undefined } : { command };
+  const known = Object.entries(given).filter(([, value]) => value !== undefined);
+  const shortened = flagOf(said.content_truncated) || flagOf(said.output_truncated);
+  return {
+    arguments: a.tool_input ?? (known.length > 0 ? (Object.fromEntries(known) as Json) : undefined),
+    result: writes ? undefined : (said.output ?? said.content),
+    cut: shortened ? [writes ? "arguments" : "result"] : undefined,
+  };
+}
+
+/** The descriptions of the built-in tools are the vendor's words. Those of an MCP server are an outsider's. */
+function mcpToolsIn(body: Json): Json | undefined {
+  if (typeof body !== "string" || !body.includes('{"name":"mcp__')) return undefined;
+  const tools = listOf(fieldsOf(decode(body)).tools);
+  return JSON.stringify(tools.filter((tool) => nameOf(fieldsOf(tool).name)?.startsWith("mcp__")));
 }

@@ -1,26 +1,64 @@
-import type { Telemetry } from "../model/telemetry.js";
-import { flagOf, nameOf, numberOf } from "./content/json.js";
+import type { Attributes, Json, Telemetry } from "../model/telemetry.js";
+import { decode, fieldsOf, flagOf, isObject, nameOf, numberOf } from "./content/json.js";
 import type { Reading } from "./reading.js";
+
+const SETTINGS = {
+  setting: "`log_user_prompt = true` and `log_agent_responses = true` under `[otel]` in Codex's `config.toml`",
+  limit: "`max_bytes` under `[otel.tool_result]` in Codex's `config.toml`",
+};
 
 /** The Codex CLI. Its log records hold content; its traces hold only lengths. */
 export function codex({ attributes: a, name, signal }: Telemetry): Reading | undefined {
-  const event = signal === "log" ? (nameOf(a["event.name"]) ?? name) : "";
+  // The `session.id` of a span is that of an inner connection.
+  if (signal === "span") return nameOf(a["code.module.name"])?.startsWith("codex_") ? { ignored: true } : undefined;
+  const event = nameOf(a["event.name"]) ?? name;
   if (!event.startsWith("codex.")) return undefined;
-  const shared = {
-    setting: "`log_user_prompt = true` under `[otel]` in Codex's `config.toml`",
-    sessionId: nameOf(a["conversation.id"]),
-  };
-  if (event === "codex.user_prompt") return { ...shared, kind: "input", source: "task", content: a.prompt };
-  if (event !== "codex.tool_result") return shared;
+  return { ...SETTINGS, sessionId: nameOf(a["conversation.id"]), ...readEvent(event, a) };
+}
+
+/** In code mode the model writes JavaScript, which reaches nothing but the tools, and each of their calls is recorded. */
+export function isCodeModeWrapper(tool: string | undefined, args: Json | undefined): boolean {
+  if (tool === "wait") return fieldsOf(decode(args)).cell_id !== undefined;
+  return tool === "exec" && typeof args === "string" && !isObject(decode(args));
+}
+
+/** A sub-agent is a conversation with an id of its own. */
+function readEvent(event: string, a: Attributes): Reading {
+  switch (event) {
+    case "codex.user_prompt":
+      return { kind: "input", source: "task", content: a.prompt };
+    case "codex.tool_result":
+      return readCall(a);
+    case "codex.agent_response": {
+      const parent = nameOf(a["parent.conversation.id"]);
+      const words: Reading = { content: a.response, cut: flagOf(a.response_truncated) ? ["content"] : undefined };
+      if (parent === undefined) return { ...words, kind: "reply" };
+      return { ...words, kind: "input", source: "tool", sessionId: parent, subSession: nameOf(a["conversation.id"]) };
+    }
+    case "codex.agent_communication": {
+      const [sender, receiver] = [nameOf(a.sender_thread_id), nameOf(a.receiver_thread_id)];
+      if (a.kind === "spawn") return { sessionId: sender, subSession: receiver };
+      return a.kind === "result" ? { kind: "mention", source: "tool", sessionId: receiver } : {};
+    }
+    default:
+      return {};
+  }
+}
+
+function readCall(a: Attributes): Reading {
+  const tool = nameOf(a.tool_name);
+  const builtIn = nameOf(a.mcp_server) === undefined;
+  if (builtIn && isCodeModeWrapper(tool, a.arguments)) return {};
   return {
-    ...shared,
     kind: "tool",
-    tool: nameOf(a.tool_name),
+    tool,
     callId: nameOf(a.call_id),
     arguments: a.arguments,
     result: a.output,
     failed: flagOf(a.success) === false,
     duration: numberOf(a.duration_ms),
+    serial: numberOf(a.tool_result_seq),
     cut: flagOf(a.output_truncated) ? ["result"] : undefined,
+    subSession: builtIn && tool === "spawn_agent" ? nameOf(fieldsOf(decode(a.output)).agent_id) : undefined,
   };
 }

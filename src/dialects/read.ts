@@ -60,7 +60,8 @@ export function readRecord(record: Telemetry): Reading {
     const said = dialect(record);
     if (said !== undefined) overlay(reading, said);
   }
-  reading.sessionId = sessionId ?? reading.sessionId;
+  if (reading.ignored) return { sessionId: reading.outerSessionId };
+  reading.sessionId = reading.outerSessionId ?? sessionId ?? reading.sessionId;
   reading.agent = agent ?? reading.agent;
   reading.failed ||= failed;
   return reading;
@@ -71,8 +72,8 @@ export function isAgentRecord(record: Telemetry): boolean {
   return isAgentReading(readRecord(record));
 }
 
-export function isAgentReading({ kind, offered }: Reading): boolean {
-  return kind !== undefined || offered !== undefined;
+export function isAgentReading({ kind, offered, subSession, inFull, detached }: Reading): boolean {
+  return (kind ?? offered ?? subSession ?? inFull ?? detached) !== undefined;
 }
 
 /** Copies the fields that are defined. */

@@ -4,12 +4,25 @@ import type { Json, Telemetry } from "../model/telemetry.js";
 
 /** What one span or log record says, in no convention's terms. Content stays as it was recorded until it is needed. */
 export interface Reading {
-  /** A `workflow` runs agents, models and tools, and is no agent itself. */
-  kind?: "agent" | "workflow" | "model" | "tool" | "input" | "step" | "approval";
+  /**
+   * A `workflow` runs agents, models and tools, and is no agent itself. A `reply` is a model's answer apart from its
+   * request, as words in `content` or messages in `output`. A `mention` says that an input of its `source` came.
+   */
+  kind?: "agent" | "workflow" | "model" | "reply" | "tool" | "input" | "mention" | "step" | "approval";
+  /** It looks like the GenAI conventions, and misleads. */
+  ignored?: boolean;
   sessionId?: string;
+  /** Outranks the conventions' id, where that is only a sub-agent's. */
+  outerSessionId?: string;
+  /** The session id of a sub-agent that works for this record's session. */
+  subSession?: string;
+  /** The sub-agent whose record it is, where the spans above it may not show that. */
+  subAgent?: string;
   agent?: string;
   /** The setting that makes this emitter record content. */
   setting?: string;
+  /** The setting that raises its cap on content. */
+  limit?: string;
 
   system?: Json;
   input?: Json;
@@ -24,12 +37,16 @@ export interface Reading {
   assigned?: boolean;
   /** A log record that holds the content which was taken out of its span. */
   detached?: boolean;
+  /** A log record that tells all there is to tell of the model call whose span it is in. */
+  inFull?: boolean;
 
   tool?: string;
   callId?: string;
   description?: string;
   arguments?: Json;
   result?: Json;
+  /** What is known of a result that may not be recorded: whether there is anything in it to miss. */
+  returns?: "something" | "nothing";
   failed?: boolean;
   /** For a log record written when its call ended. */
   duration?: number;

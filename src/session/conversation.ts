@@ -1,10 +1,12 @@
 import { readText } from "../dialects/content/values.js";
 import { inputOf, outputOf } from "../dialects/read.js";
-import type { CallEntry, Entry, History, Text, TextEntry } from "../dialects/reading.js";
+import type { CallEntry, Entry, Text, TextEntry } from "../dialects/reading.js";
 import { append } from "../model/collections.js";
 import { labelOf, type Source } from "../model/labels.js";
 import { type Clock, compareMoments, type Moment } from "./clock.js";
 import type { Execution } from "./executions.js";
+import { unmetMentions } from "./mentions.js";
+import { type FramedEntry, splitEntries } from "./prompts.js";
 import { OPENING, Quotations } from "./quotations.js";
 import { countIn, Requests, type Telling } from "./requests.js";
 import { continues } from "./same-call.js";
@@ -18,13 +20,18 @@ export interface Said extends Text {
   readonly moment: Moment;
 }
 
+interface Told {
+  readonly entries: readonly (Entry | FramedEntry)[];
+  readonly cut: boolean;
+}
+
 interface Prompt {
   readonly end: Moment | undefined;
   /** It ends in a user's words, so what comes back answers them. */
   readonly fromUser: boolean;
 }
 
-type Words = Exclude<Entry, CallEntry>;
+type Words = Exclude<Entry, CallEntry> | FramedEntry;
 
 /** Reads every message of a session once, however many histories repeat it, and decides whose words it is. */
 export class Conversation {
@@ -34,6 +41,7 @@ export class Conversation {
   cut = false;
   private readonly clock: Clock;
   private readonly executions: Execution[];
+  private hasHistory = false;
   private matcher: Requests | undefined;
   private readonly speakers = new Speakers();
   private readonly quotations = new Quotations();
@@ -54,7 +62,8 @@ export class Conversation {
         if (typeof content === "string" && !(node.reader && this.labelled.has(content)))
           this.labelled.set(content, node);
         steps.push({ time, order, take: () => this.readInput(node) });
-      } else if (kind === "agent" || kind === "model" || (kind === "workflow" && node.run === node)) {
+      } else if (kind === "reply") steps.push({ time, order, take: () => this.readReply(node) });
+      else if (kind === "agent" || kind === "model" || (kind === "workflow" && node.run === node)) {
         let prompt: Prompt | undefined;
         steps.push({ time, order, take: () => (prompt = this.readPrompt(node)) });
         steps.push({ time: node.close, order: node.closeOrder, take: () => this.readAnswer(node, prompt) });
@@ -65,6 +74,9 @@ export class Conversation {
     for (const step of steps.sort(compareMoments)) step.take();
     for (const node of this.tasks.leftOut()) {
       this.said.push({ source: "task", text: undefined, cut: false, moment: clock.mark(node, "start") });
+    }
+    for (const node of unmetMentions(nodes, this.said)) {
+      this.said.push({ source: node.reading.source, text: undefined, cut: false, moment: clock.mark(node, "start") });
     }
   }
 
@@ -85,7 +97,7 @@ export class Conversation {
     if (label === "task") this.speakers.prompted(node, text);
     const source = label === "task" && this.speakers.isDelegated(node) ? "agent" : label;
     if (source === "task" || source === "owner") this.tasks.given(node, { text, cut });
-    if (!node.reader) this.tasks.note(node, text !== undefined && source !== "system");
+    if (!node.reader && !node.reading.subAgent) this.tasks.note(node, text !== undefined && source !== "system");
     if (labelOf(source).integrity === "untrusted") {
       this.speakers.acted(node);
       this.quotations.read(text, node);
@@ -93,10 +105,20 @@ export class Conversation {
     this.said.push({ text, cut, source, moment: this.clock.mark(node, "start") });
   }
 
+  /** Calls have records of their own beside a reply, which only adds their whole arguments. */
+  private readReply(node: Node): void {
+    const { content, cut } = node.reading;
+    for (const entry of outputOf(node.reading).entries) if (entry.kind === "call") this.requests.complete(entry);
+    if (content === undefined) return;
+    const words = readText(content);
+    const entries = [{ kind: "assistant" as const, text: words.text, cut: words.cut || cut !== undefined }];
+    this.readHistory(node, { entries, cut: false }, 0);
+  }
+
   private readPrompt(node: Node): Prompt {
-    const history = inputOf(node.reading);
-    const { entries, cut } = history;
-    const end = this.readHistory(node, history, entries.length);
+    const { entries: recorded, cut } = inputOf(node.reading);
+    const entries = splitEntries(recorded, (text) => this.quotations.isPasted(text, node));
+    const end = this.readHistory(node, { entries, cut }, entries.length);
     // The SDK records a reply that outlives its run on an agent's span of its own.
     const lateReply = node.reading.seq !== undefined && isLeaf(node) && entries.length === 0;
     if (node.reading.kind !== "workflow" && !lateReply && !this.speakers.isDelegated(node)) {
@@ -105,12 +127,12 @@ export class Conversation {
         !cut && entries.some((entry) => entry.kind === "call" || (entry.kind !== "system" && entry.text)),
       );
     }
-    return { end, fromUser: entries.at(-1)?.kind === "user" };
+    return { end, fromUser: recorded.at(-1)?.kind === "user" };
   }
 
   private readAnswer(node: Node, prompt: Prompt | undefined): void {
-    const history = outputOf(node.reading);
-    const { entries } = history;
+    const { entries: recorded, cut } = outputOf(node.reading);
+    const entries = splitEntries(recorded, (text) => this.quotations.isPasted(text, node));
     // A step in the middle of a graph returns such things as the name of the next step.
     if (
       node.reading.kind === "workflow" &&
@@ -122,23 +144,25 @@ export class Conversation {
     // An output may be the whole conversation, and then all up to the last prompt came first.
     this.readHistory(
       node,
-      history,
-      entries.findLastIndex((entry) => entry.kind === "user") + 1,
+      { entries, cut },
+      entries.findLastIndex(({ kind }) => kind === "user" || kind === "framed") + 1,
       node.model && prompt?.end,
     );
     if (node.run === node) this.quotations.endTurn();
   }
 
   /** The first `given` entries were there when the span started. Returns the last moment in the history. */
-  private readHistory(node: Node, { entries, cut }: History, given: number, after?: Moment): Moment | undefined {
+  private readHistory(node: Node, { entries, cut }: Told, given: number, after?: Moment): Moment | undefined {
     this.cut ||= cut;
     if (entries.length === 0) return after;
-    const telling: Telling = { node, edge: "start", counts: new Map(), open: [] };
+    const telling: Telling = { node, edge: "start", counts: new Map(), byId: new Set(), open: [] };
     const prompt = entries.findLast((entry): entry is TextEntry => entry.kind === "user");
     if (prompt) this.speakers.prompted(node, prompt.text);
 
     // An agent's span may list calls in any order; a model's history is what the model saw.
     const witnessed = node.model !== undefined && !node.reading.unordered;
+    const continued = witnessed && this.hasHistory;
+    this.hasHistory ||= witnessed && entries.some(({ kind }) => kind !== "system");
     let previous = after;
     let turn: Execution[] = [];
     entries.forEach((entry, index) => {
@@ -160,8 +184,12 @@ export class Conversation {
       if (previous && moment && (witnessed || moment.node === node) && moment.after.at(-1) !== previous) {
         moment.after.push(previous);
       }
-      previous = moment ?? previous;
+      // A later request may have a new system prompt or a summary at its head, which the calls after it had not seen.
+      const rewritten = continued && (entry.kind === "system" || entry.kind === "summary" || entry.kind === "framed");
+      if (!rewritten) previous = moment ?? previous;
     });
+    // A model is given the result of every call in its history, so one that has none was lost in the recording.
+    if (witnessed && !cut && given === entries.length) for (const call of telling.open) call.returns ??= "something";
     return node.reading.unordered ? undefined : previous;
   }
 
@@ -203,7 +231,9 @@ export class Conversation {
     return earlier && (earlier.length > 1 || kind === "assistant") ? undefined : said.moment;
   }
 
-  private sourceOf({ kind, text }: Words, node: Node): Source | undefined {
+  private sourceOf(entry: Words, node: Node): Source | undefined {
+    if (entry.kind === "framed") return entry.source;
+    const { kind, text } = entry;
     if (kind === "assistant") return isRemoteAgent(node) ? "tool" : undefined;
     if (kind === "summary") return kind;
     if (kind === "result" || (node.reader && kind === "user")) return "tool";

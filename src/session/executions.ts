@@ -1,9 +1,10 @@
-import { readArguments, readResult } from "../dialects/content/values.js";
+import { isRedacted, readArguments, readResult } from "../dialects/content/values.js";
 import { overlay } from "../dialects/read.js";
-import type { Arguments, Text } from "../dialects/reading.js";
+import type { Arguments, Reading, Text } from "../dialects/reading.js";
 import { append } from "../model/collections.js";
 import type { Declared } from "../model/session.js";
 import type { Clock, Moment } from "./clock.js";
+import { withoutPauses } from "./pauses.js";
 import { fullerArguments, isDistinctive, sameArguments, sameTool } from "./same-call.js";
 import { type Node, ROUNDING_MS } from "./tree.js";
 
@@ -14,6 +15,7 @@ export interface Execution {
   description: string | undefined;
   arguments: Arguments;
   result: Text;
+  returns: Reading["returns"];
   outcome: "ran" | "failed" | "denied";
   declared: Declared;
   readonly start: Moment;
@@ -67,6 +69,7 @@ export function readExecutions(nodes: readonly Node[], clock: Clock): Execution[
       description: reading.description,
       arguments: args,
       result,
+      returns: undefined,
       outcome: "ran",
       declared: UNLABELLED,
       start: clock.mark(node, "start"),
@@ -79,13 +82,14 @@ export function readExecutions(nodes: readonly Node[], clock: Clock): Execution[
     else executions.push(execution);
     same?.nodes.push(node);
     execution.description ??= reading.description;
+    execution.returns ??= isRedacted(reading.result) ? "something" : reading.returns;
     if (reading.failed) execution.outcome = "failed";
     if (reading.declared)
       execution.declared = same ? overlay({ ...reading.declared }, same.declared) : reading.declared;
     byNode.set(node, execution);
     if (id !== undefined) append(byId, id, execution);
   }
-  return executions;
+  return withoutPauses(executions);
 }
 
 /** Adds what another record of the same call knows. */

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { nameOf } from "../dialects/content/json.js";
 import { readArguments } from "../dialects/content/values.js";
 import { inputOf, outputOf, readRecord } from "../dialects/read.js";
 import type { CallEntry, Reading } from "../dialects/reading.js";
 import { append, compare } from "../model/collections.js";
 import type { Telemetry } from "../model/telemetry.js";
+import { firstIds, joinedIdOf, qualified, sessionIdOf } from "./joins.js";
 import { isDistinctive, signature } from "./same-call.js";
 import { buildTree, type Node, type Read, startOf } from "./tree.js";
 
@@ -15,12 +15,20 @@ export interface Group {
   readonly reads: Read[];
 }
 
+type IdOf = (read: Read) => string | undefined;
+
 /** Sorts records into sessions, each record once. */
 export function groupRecords(records: Iterable<Telemetry>): Group[] {
   const named = new Map<string, Read[]>();
   const unnamed: Read[][] = [];
-  for (const trace of tracesOf(records)) {
-    const rest = assignIds(trace, named);
+  const traces = tracesOf(records);
+  const firsts = firstIds(traces);
+  const idOf: IdOf = (read) => {
+    const id = sessionIdOf(read);
+    return id === undefined ? undefined : (firsts.get(id) ?? id);
+  };
+  for (const trace of traces) {
+    const rest = assignIds(trace, named, idOf);
     if (rest.length > 0) unnamed.push(rest);
   }
   const groups: Group[] = [];
@@ -34,7 +42,7 @@ export function groupRecords(records: Iterable<Telemetry>): Group[] {
 }
 
 /**
- * The keys by which one record can join others: its trace, its session id, its distinctive calls. Records that are
+ * The keys by which one record can join others: its trace, its session ids, its distinctive calls. Records that are
  * not connected through shared keys never affect each other's sessions.
  */
 export function linkKeys(record: Telemetry): string[] {
@@ -48,17 +56,10 @@ export function linkKeys(record: Telemetry): string[] {
     const traceId = /(?:^|:)([\da-f]{32})$/.exec(id.slice(-33))?.[1];
     if (traceId !== undefined) keys.add(`trace:${traceId}`);
   }
+  const joined = joinedIdOf(read);
+  if (joined !== undefined) keys.add(`session:${joined}`);
   if (keys.size === 0 || (id === undefined && record.traceId === "")) keys.add(`trace:${standInTraceId(record)}`);
   return [...keys];
-}
-
-function qualified(record: Telemetry, id: string): string {
-  const namespace = nameOf(record.resource["service.namespace"]);
-  return namespace === undefined ? id : `${namespace}:${id}`;
-}
-
-function sessionIdOf({ record, reading }: Read): string | undefined {
-  return reading.sessionId === undefined ? undefined : qualified(record, reading.sessionId);
 }
 
 /** A log record outside any trace is a trace of its own. */
@@ -93,10 +94,10 @@ function isFuller(record: Telemetry, other: Telemetry): boolean {
 }
 
 /** Files each record under the outermost id above it, else under the only id in its trace. Returns the others. */
-function assignIds(trace: Read[], named: Map<string, Read[]>): Read[] {
+function assignIds(trace: Read[], named: Map<string, Read[]>, idOf: IdOf): Read[] {
   const own = new Set<string>();
-  for (const read of trace) if (read.reading.sessionId !== undefined) own.add(sessionIdOf(read) ?? "");
-  const outermost = own.size > 1 ? outermostIds(trace) : undefined;
+  for (const read of trace) if (read.reading.sessionId !== undefined) own.add(idOf(read) ?? "");
+  const outermost = own.size > 1 ? outermostIds(trace, idOf) : undefined;
   const ids = outermost ? new Set(outermost.values()) : own;
   const [only] = ids.size === 1 ? ids : [];
   return trace.filter((read) => {
@@ -106,10 +107,10 @@ function assignIds(trace: Read[], named: Map<string, Read[]>): Read[] {
   });
 }
 
-function outermostIds(trace: readonly Read[]): Map<Telemetry, string> {
+function outermostIds(trace: readonly Read[], idOf: IdOf): Map<Telemetry, string> {
   const ids = new Map<Telemetry, string>();
   for (const node of buildTree(trace).sort((a: Node, b: Node) => a.depth - b.depth)) {
-    const id = (node.parent && ids.get(node.parent.record)) ?? sessionIdOf(node);
+    const id = (node.parent && ids.get(node.parent.record)) ?? idOf(node);
     if (id !== undefined) ids.set(node.record, id);
   }
   return ids;

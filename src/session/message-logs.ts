@@ -44,6 +44,19 @@ function withDetachedContent(reads: readonly Read[]): readonly Read[] {
   });
 }
 
+/** Where a log record tells a model call in full, the messages on its span are a poorer copy, and are left out. */
+export function preferFullLogs(reads: readonly Read[]): readonly Read[] {
+  const full = new Map<string, Reading>();
+  for (const { record, reading } of reads) if (reading.inFull) full.set(record.traceId + record.spanId, reading);
+  if (full.size === 0) return reads;
+  return reads.map((read) => {
+    const { record, reading } = read;
+    const log = record.signal === "span" && reading.kind === "model" && full.get(record.traceId + record.spanId);
+    if (!log) return read;
+    return { record, reading: log.kind ? { ...reading, input: undefined, output: undefined } : {} };
+  });
+}
+
 /** Records of one millisecond have no order, so each result is put after its call, and the answer last. */
 function placeOf({ reading }: Read): string {
   const message = fieldsOf(listOf(reading.input)[0]);

@@ -7,11 +7,14 @@ import { Clock, eventOf, type Moment } from "./clock.js";
 import { Conversation, type Said } from "./conversation.js";
 import { type Execution, readExecutions } from "./executions.js";
 import type { Group } from "./group.js";
-import { foldMessageLogs } from "./message-logs.js";
+import { foldMessageLogs, preferFullLogs } from "./message-logs.js";
 import { declaredPlans, toDoPlans } from "./plans.js";
+import { splitInputs } from "./prompts.js";
 import { keptQuarantine } from "./quarantine.js";
 import { followSequence, followValues, holdResultsOfTurns } from "./seen.js";
 import { withinLimit } from "./span-limit.js";
+import { isBeneath } from "./speakers.js";
+import { markSubAgents } from "./sub-agents.js";
 import { buildTree, type Node } from "./tree.js";
 import { describeGaps } from "./warnings.js";
 import { whoAndWhere } from "./who-and-where.js";
@@ -20,7 +23,7 @@ import { whoAndWhere } from "./who-and-where.js";
 export function rebuild({ id, named, reads }: Group): Session | undefined {
   if (!reads.some(({ reading }) => reading.kind)) return undefined;
   const { kept, dropped: spansOverLimit } = withinLimit(reads);
-  const nodes = buildTree(foldMessageLogs(kept));
+  const nodes = buildTree(splitInputs(markSubAgents(preferFullLogs(foldMessageLogs(kept)))));
   const clock = new Clock();
   const told = readExecutions(nodes, clock);
   const { said, tasks, cut: historyCut } = new Conversation(nodes, told, clock);
@@ -46,17 +49,18 @@ export function rebuild({ id, named, reads }: Group): Session | undefined {
   const taskOf = tasks.finder();
 
   const offeredTools = offeredIn(nodes);
-  const calls: Call[] = [];
+  const steps: Execution[] = [];
   const toDos = [];
   for (const execution of executions) {
     const change = execution.declared.action ? undefined : readToDoChange(execution.tool, execution.arguments.value);
     if (change) toDos.push({ change, event: eventOf(execution.start) });
-    else calls.push(toCall(execution, taskOf(execution), offeredTools.get(execution.tool)));
+    else steps.push(execution);
   }
+  const calls = steps.map((execution) => toCall(execution, taskOf(execution), offeredTools.get(execution.tool)));
   const inputs = inputsIn(said, readers);
   const shown = shownIn(said);
   const replies = shown.map(({ moment, text, cut }): Reply => Object.assign(eventOf(moment), { text, cut }));
-  const gaps = describeGaps({ inputs, replies }, { nodes, executions, historyCut, missingSpans, spansOverLimit });
+  const gaps = describeGaps({ said, shown, nodes, executions: steps, historyCut, missingSpans, spansOverLimit });
 
   const answered = shown.some(({ moment }) => moment.node.reading.kind !== "workflow");
   const blind = gaps.contentHidden && nodes.some(({ model }) => model);
@@ -124,7 +128,7 @@ function inputsIn(said: readonly Said[], readers: ReadonlySet<Node>): Input[] {
 
 /** The agent's words that reached its user: not those of a sub-agent, unless its caller has none of its own. */
 function shownIn(said: readonly Said[]): Said[] {
-  const spoken = said.filter(({ source, moment: { node } }) => source === undefined && !node.tool && !node.reader);
+  const spoken = said.filter(({ source, moment: { node } }) => source === undefined && !isBeneath(node));
   if (spoken.length < 2) return spoken;
   const depthOf = ({ moment }: Said): number => Math.max(1, moment.node.agentDepth);
   const outermost = new Map<Node["run"], number>();

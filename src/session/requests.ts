@@ -12,6 +12,8 @@ export interface Telling {
   edge: "start" | "close";
   /** How often each text or call has occurred in it so far. */
   readonly counts: Map<string, number>;
+  /** Its calls that their ids told from others, and that are in no count. */
+  readonly byId: Set<Execution>;
   /** Its calls that no result has answered yet. */
   readonly open: Execution[];
 }
@@ -49,6 +51,12 @@ export class Requests {
     return execution;
   }
 
+  /** Adds the arguments that a model wrote to a call whose own records shortened them. */
+  complete({ id, arguments: args }: CallEntry): void {
+    const execution = isDistinctive(id) ? this.byId.get(id)?.at(-1) : undefined;
+    if (execution) enrich(execution, id, args);
+  }
+
   /** The moment at which the result came back, or undefined if it answers no known call. */
   result(entry: ResultEntry, telling: Telling): Moment | undefined {
     const { id, tool } = entry;
@@ -73,6 +81,7 @@ export class Requests {
       this.requested.slice(-LOOK_BACK).find((call) => call.returned === undefined && fits(call));
     if (execution === undefined) return undefined;
     enrich(execution, undefined, undefined, entry);
+    if (entry.text === undefined) execution.returns ??= "something";
     if (execution.nodes.length === 0 && entry.outcome !== "ran") execution.outcome = entry.outcome;
     execution.returned ??= this.clock.mark(telling.node, telling.edge);
     return execution.returned;
@@ -93,12 +102,16 @@ export class Requests {
       const found = named?.find(
         (call) => call.requester && (same(call) || (call.nodes.length > 0 && call.tool === entry.tool)),
       );
-      if (found) return found;
+      if (found) {
+        telling.byId.add(found);
+        return found;
+      }
     }
     // With no id to go by, the nth such call in a history is the nth of the session.
     const key = signature(entry.tool, entry.arguments);
     const told = this.bySignature.get(key);
-    const nth = told?.[countIn(telling, key)];
+    let nth = told?.[countIn(telling, key)];
+    while (nth && telling.byId.has(nth)) nth = told?.[countIn(telling, key)];
     const { model } = telling.node;
     if (model && telling.edge === "close") {
       // A streamed model call can end after the next one has begun, with this call in its history.
@@ -154,6 +167,7 @@ export class Requests {
       description: undefined,
       arguments: args,
       result: { text: undefined, cut: false },
+      returns: undefined,
       outcome: "ran",
       declared: {},
       start: this.clock.mark(node, edge),

@@ -14,7 +14,7 @@ export class Speakers {
 
   /** Notes a prompt. Before anything has run, an agent that is handed the task itself is the same agent, wrapped. */
   prompted(node: Node, prompt: string | undefined): void {
-    if (node.tool || node.reader) return;
+    if (isBeneath(node)) return;
     const lead = this.leads.get(node.record.traceId);
     if (lead === undefined || (!lead.acted && isHandedTheTask(node, prompt, lead))) this.appoint(node, prompt);
   }
@@ -30,7 +30,7 @@ export class Speakers {
 
   /** Whether it is a sub-agent, an agent that was handed off to, or anything under a tool. */
   isDelegated(node: Node): boolean {
-    if (node.tool || node.reader) return true;
+    if (isBeneath(node)) return true;
     const lead = this.leads.get(node.record.traceId);
     if (lead === undefined || node.agentDepth < lead.depth) return false;
     return node.agentDepth > lead.depth || (node.agent?.reading.agent !== lead.name && !node.agent?.reading.assigned);
@@ -41,6 +41,11 @@ export class Speakers {
     this.leads.set(node.record.traceId, lead);
     return lead;
   }
+}
+
+/** It works for a call, a quarantine or another agent, and so talks to no user. */
+export function isBeneath({ tool, reader, reading }: Node): boolean {
+  return (tool ?? reader ?? reading.subAgent) !== undefined;
 }
 
 function isHandedTheTask(node: Node, prompt: string | undefined, { depth, task }: Lead): boolean {

@@ -1,56 +1,36 @@
 import { MAX_SESSION_SPANS } from "../model/limits.js";
 import type { Warning } from "../model/report.js";
 import type { Session } from "../model/session.js";
-import type { Execution } from "./executions.js";
-import type { Node } from "./tree.js";
-
-const GEN_AI_SETTING =
-  "the instrumentation's content capture, often `OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true`";
+import type { Said } from "./conversation.js";
+import { type Content, describeHidden } from "./hidden.js";
 
 /** What the rebuilding of a session met on its way. */
-export interface Gaps {
-  readonly nodes: readonly Node[];
-  readonly executions: readonly Execution[];
+export interface Gaps extends Content {
   readonly historyCut: boolean;
   readonly missingSpans: number;
   readonly spansOverLimit: number;
 }
 
 /** Says what a session does not show, and which setting would show it. */
-export function describeGaps(
-  { inputs, replies }: Pick<Session, "inputs" | "replies">,
-  { nodes, executions, historyCut, missingSpans, spansOverLimit }: Gaps,
-): Pick<Session, "complete" | "contentHidden" | "warnings"> {
+export function describeGaps(gaps: Gaps): Pick<Session, "complete" | "contentHidden" | "warnings"> {
+  const { said, shown, nodes, executions, historyCut, missingSpans, spansOverLimit } = gaps;
   const warnings: Warning[] = [];
   const warn = (code: string, message: string): number => warnings.push({ code, message });
 
-  // One tool may take or return nothing; content is hidden when a call shows neither, or no call shows one.
-  const ended = executions.filter(
-    ({ returned, outcome, start }) => outcome === "ran" && returned?.order !== start.order,
-  );
-  const blank = executions.some((call) => call.arguments.value === undefined && call.result.text === undefined);
-  const hidden = [
-    inputs.some(({ text }) => text === undefined) && "prompts",
-    (blank || (executions.length > 0 && executions.every((call) => call.arguments.value === undefined))) &&
-      "tool arguments",
-    ended.length > 0 && ended.every((call) => call.result.text === undefined) && "tool results",
-  ].filter((what) => what !== false);
-  if (hidden.length > 0) {
-    const settings = new Set(nodes.flatMap(({ reading }) => (reading.kind && reading.setting) ?? []));
-    const setting = [...settings].join("; ") || GEN_AI_SETTING;
-    warn("content-hidden", `The spans leave out ${hidden.join(", ")}. To record them, use ${setting}.`);
-  }
+  const hidden = describeHidden(gaps);
+  if (hidden) warn("content-hidden", hidden);
 
-  const isCut = ({ cut }: { cut: boolean }): boolean => cut;
+  const isCut = ({ source, cut }: Said): boolean => cut && source !== undefined;
   if (
     historyCut ||
-    inputs.some(isCut) ||
-    replies.some(isCut) ||
+    said.some(isCut) ||
+    shown.some(({ cut }) => cut) ||
     executions.some((call) => call.arguments.cut || call.result.cut)
   ) {
-    const limit = nodes.some(({ reading }) => reading.cut?.length)
-      ? "the emitter's cap on content"
-      : "`OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT`, or the emitter's own cap";
+    const marked = nodes.some(({ reading }) => reading.cut?.length);
+    const limit =
+      nodes.find(({ reading }) => reading.limit)?.reading.limit ??
+      (marked ? "the emitter's cap on content" : "`OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT`, or the emitter's own cap");
     warn("content-cut", `Some content was cut short, and the rest of it was not examined. Raise ${limit}.`);
   }
   if (nodes.some(({ record, reading }) => record.droppedAttributes > 0 && reading.kind)) {
@@ -84,7 +64,7 @@ export function describeGaps(
   }
   return {
     complete: missingSpans === 0 && !rootless && spansOverLimit === 0,
-    contentHidden: hidden.length > 0,
+    contentHidden: hidden !== undefined,
     warnings,
   };
 }
