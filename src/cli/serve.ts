@@ -24,12 +24,13 @@ const TOPIC: Reader = [(text) => TOPIC_NAME.exec(text)?.[0], "a topic's name, of
 const TOPICS: Reader = [listOf(TOPIC_NAME), `${TOPIC[1]}, or several with commas between them`];
 
 export function register(program: Command): void {
-  const command = program.command("serve").description("receive spans over OTLP/HTTP, analyze them live and alert");
+  const command = program.command("serve").description("receive spans over OTLP, analyze them live and alert");
   const server = [
     setting("--policy <file>", "allowlists, tool labels and rule settings; SIGHUP reloads it", TEXT),
     setting("--store <path|url>", "a SQLite file or a postgres:// URL", TEXT, "plantrace.db"),
     setting("--host <host>", "the address to listen on; off loopback it needs both tokens", TEXT, "127.0.0.1"),
     setting("--port <port>", "the port to listen on; 0 takes any free one", PORT, "4318"),
+    setting("--grpc-port <port>", "also take OTLP over gRPC, on this port; 4317 is usual", PORT),
     setting("--public-url <url>", "where people reach the web page, for the links in alerts", HTTP_URL),
     setting("--send-token <token>", "the bearer token for sending spans", TEXT),
     setting("--read-token <token>", "the bearer token for the API, the page and /metrics", TEXT),

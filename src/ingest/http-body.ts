@@ -1,12 +1,17 @@
-import type { Readable } from "node:stream";
+import { finished, Readable } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import { createGunzip } from "node:zlib";
 import type { Refusal } from "../metrics/ingest.js";
 import { MAX_MESSAGE_BYTES } from "../model/limits.js";
+import { memoryBudget, type Share } from "./http-budget.js";
 
-/** What a request costs before its body does, so that a flood of tiny ones is bounded too. */
+/** What a complete request costs beside its body, so that a flood of tiny ones is bounded too. */
 const REQUEST_BYTES = 64 * 1024;
 /** Room for the largest request, packed and unpacked. */
 const MEMORY_BYTES = 2 * MAX_MESSAGE_BYTES + REQUEST_BYTES;
+/** Chunks are copied into blocks, since a chunk of one byte takes far more than that to keep. */
+const BLOCK_BYTES = 16 * 1024;
+const BLOCKS_PER_TURN = 128;
 
 export class Refused extends Error {
   constructor(
@@ -20,51 +25,92 @@ export class Refused extends Error {
 export interface Body {
   readonly stream: Readable;
   readonly gzip: boolean;
-  /** Zero for a chunked body. */
-  readonly declaredBytes: number;
+  /** Undefined for a chunked body. */
+  readonly declaredBytes?: number;
 }
 
+/** The bytes that `use` gets have their `ArrayBuffer` to themselves, so it may move them to another thread. */
 export type WithBody = <Result>(body: Body, use: (bytes: Buffer) => Promise<Result>) => Promise<Result>;
+
+interface Collected {
+  readonly blocks: Buffer[];
+  readonly size: number;
+}
 
 /** All requests share one budget of memory. A body counts against it from its first byte until `use` is done. */
 export function bodyReader(budget: number = MEMORY_BYTES): WithBody {
-  let held = 0;
-  return async ({ stream, gzip, declaredBytes }, use) => {
-    let mine = 0;
-    const hold = (bytes: number): void => {
-      if (held + bytes > budget) throw new Refused("overloaded", "too many requests await the store: send it again");
-      held += bytes;
-      mine += bytes;
-    };
+  const newShare = memoryBudget(budget);
+  return async (body, use) => {
+    const share = newShare();
     try {
-      checkSize(declaredBytes);
-      hold(REQUEST_BYTES);
-      // Destroying the request would close the socket before the refusal is sent.
-      const sent = await collect(stream.iterator({ destroyOnReturn: false }), hold, "the body was cut off");
-      return await use(gzip ? await collect(createGunzip().end(sent), hold, "the body is not valid gzip") : sent);
+      return await use(await read(body, share));
     } finally {
-      held -= mine;
+      share.release();
     }
   };
 }
 
-async function collect(source: AsyncIterable<Buffer>, hold: (bytes: number) => void, fault: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of source) {
-      size += chunk.length;
-      checkSize(size);
-      hold(chunk.length);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw error instanceof Refused ? error : new Refused("malformed", fault);
-  }
-  return Buffer.concat(chunks, size);
+async function read({ stream, gzip, declaredBytes }: Body, share: Share): Promise<Buffer> {
+  if ((declaredBytes ?? 0) > MAX_MESSAGE_BYTES) throw tooLarge();
+  const sent = await collect(stream, share, "the body was cut off", share.arrived).finally(share.complete);
+  if (sent.size !== (declaredBytes ?? sent.size)) throw new Refused("malformed", "the body is not as long as declared");
+  if (!share.hold(REQUEST_BYTES)) throw overloaded();
+  if (!gzip) return join(sent);
+
+  const inflater = Readable.from(sent.blocks).pipe(createGunzip({ chunkSize: 4 * BLOCK_BYTES }));
+  const inflated = await collect(inflater, share, "the body is not valid gzip").finally(() => inflater.destroy());
+  share.release(sent.blocks.splice(0).length * BLOCK_BYTES);
+  return join(inflated);
 }
 
-function checkSize(bytes: number): void {
-  if (bytes <= MAX_MESSAGE_BYTES) return;
-  throw new Refused("too-large", `a request may be ${MAX_MESSAGE_BYTES / 2 ** 20} MB after decompression`);
+/** Leaves the stream open when it refuses: destroying a request would close the socket before the refusal is sent. */
+function collect(source: Readable, share: Share, fault: string, onChunk?: Share["arrived"]): Promise<Collected> {
+  return new Promise((resolve, reject) => {
+    const blocks: Buffer[] = [];
+    let block = Buffer.alloc(0);
+    let size = 0;
+    const refuse = (refusal: Refused): void => {
+      source.off("data", add).pause();
+      blocks.length = 0;
+      reject(refusal);
+    };
+    const evict = (): void => refuse(new Refused("overloaded", "the body came too slowly for a busy server"));
+    const add = (chunk: Buffer) => {
+      if (size + chunk.length > MAX_MESSAGE_BYTES) return refuse(tooLarge());
+      onChunk?.(chunk.length, evict);
+      for (let at = 0; at < chunk.length; ) {
+        if (size % BLOCK_BYTES === 0) {
+          if (!share.hold(BLOCK_BYTES)) return refuse(overloaded());
+          block = Buffer.allocUnsafeSlow(BLOCK_BYTES);
+          blocks.push(block);
+        }
+        const copied = chunk.copy(block, size % BLOCK_BYTES, at);
+        at += copied;
+        size += copied;
+      }
+    };
+    finished(source.on("data", add).resume(), { writable: false }, (error) => {
+      if (error) return refuse(new Refused("malformed", fault));
+      if (size % BLOCK_BYTES > 0) blocks.splice(-1, 1, block.subarray(0, size % BLOCK_BYTES));
+      resolve({ blocks, size });
+    });
+  });
+}
+
+/** Lets other requests run in between, which `Buffer.concat` would not. */
+async function join({ blocks, size }: Collected): Promise<Buffer> {
+  const bytes = Buffer.allocUnsafeSlow(size);
+  for (const [index, block] of blocks.splice(0).entries()) {
+    block.copy(bytes, index * BLOCK_BYTES);
+    if ((index + 1) % BLOCKS_PER_TURN === 0) await setImmediate();
+  }
+  return bytes;
+}
+
+function overloaded(): Refused {
+  return new Refused("overloaded", "too many requests await the store: send it again");
+}
+
+function tooLarge(): Refused {
+  return new Refused("too-large", `a request may be ${MAX_MESSAGE_BYTES / 2 ** 20} MB after decompression`);
 }

@@ -57,16 +57,28 @@ export function refuseForeign({ host, publicUrl }: AccessOptions): MiddlewareHan
   };
 }
 
-/** Lets everything through when there is no such token. */
-export function requireToken(name: "send" | "read", token: string | undefined): MiddlewareHandler {
-  if (!token) return (_, next) => next();
+/** Says why an `Authorization` header will not do. Lets everything through when there is no such token. */
+export function tokenDenial(
+  name: "send" | "read",
+  token: string | undefined,
+): (authorization: string | undefined) => string | undefined {
+  if (!token) return () => undefined;
   // Digests have one length, so the comparison gives away neither the token's length nor a matching prefix.
   const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
   const expected = digest(token);
+  return (authorization = "") => {
+    const given = /^bearer +(\S+)$/i.exec(authorization)?.[1] ?? "";
+    if (timingSafeEqual(digest(given), expected)) return undefined;
+    return `this needs the ${name} token, as \`Authorization: Bearer TOKEN\``;
+  };
+}
+
+export function requireReadToken(token: string | undefined): MiddlewareHandler {
+  const denial = tokenDenial("read", token);
   return (context, next) => {
-    const given = /^bearer +(\S+)$/i.exec(context.req.header("authorization") ?? "")?.[1] ?? "";
-    if (timingSafeEqual(digest(given), expected)) return next();
+    const message = denial(context.req.header("authorization"));
+    if (!message) return next();
     context.header("www-authenticate", "Bearer");
-    throw new HTTPException(401, { message: `this needs the ${name} token, as \`Authorization: Bearer TOKEN\`` });
+    throw new HTTPException(401, { message });
   };
 }

@@ -1,18 +1,17 @@
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { otlpReceiver, type Take } from "../ingest/http.js";
+import type { HttpReceiver } from "../ingest/http.js";
 import type { Metrics } from "../metrics/metrics.js";
 import { InputError } from "../model/input-error.js";
 import type { Policy } from "../policy/policy.js";
 import type { Store } from "../store/store.js";
-import { type AccessOptions, refuseForeign, requireToken } from "./access.js";
+import { type AccessOptions, refuseForeign, requireReadToken } from "./access.js";
 import { api } from "./api.js";
 import { type Log, sparingly } from "./log.js";
 import { page } from "./page.js";
 
 export interface AppParts {
   readonly store: Store;
-  readonly take: Take;
   readonly metrics: Metrics;
   readonly log: Log;
   policy(): Policy;
@@ -21,16 +20,14 @@ export interface AppParts {
 }
 
 /** Every route of the server. */
-export function createApp(access: AccessOptions, { store, take, metrics, log, policy, unready }: AppParts): Hono {
+export function createApp(
+  access: AccessOptions,
+  { store, metrics, log, policy, unready }: AppParts,
+  receiver: HttpReceiver,
+): Hono {
   const app = new Hono();
   const warn = sparingly(log);
-  const reader = requireToken("read", access.readToken);
-  const receiver = otlpReceiver({
-    take,
-    authorize: requireToken("send", access.sendToken),
-    metrics: metrics.ingest("http"),
-    onRefused: (reason, error) => warn(`an OTLP request was refused: ${reason}`, reason === "store" ? { error } : {}),
-  });
+  const reader = requireReadToken(access.readToken);
 
   app.use(refuseForeign(access));
   app.route("/v1", receiver);
@@ -53,8 +50,8 @@ export function createApp(access: AccessOptions, { store, take, metrics, log, po
 
   app.notFound((context) => {
     const hint = context.req.method === "POST" ? ": OTLP goes to /v1/traces and /v1/logs" : "";
-    // Exporters seldom show a 404. Their metrics are not wanted, so those are no mistake.
-    if (hint && context.req.path !== "/v1/metrics") warn(`a POST went to no route${hint}`, {});
+    // Exporters seldom show a 404.
+    if (hint) warn(`a POST went to no route${hint}`, {});
     return context.json({ error: `no such route${hint}` }, 404);
   });
   return app.onError(async (error, context) => {

@@ -11,15 +11,12 @@ import { DEFAULT_POLICY, type Policy } from "../policy/policy.js";
 import { openStore, type Retention } from "../store/store.js";
 import { type AskerOptions, startAsker } from "../worker/asker.js";
 import { startWorker, type WorkerOptions } from "../worker/worker.js";
-import { type AccessOptions, checkAccess } from "./access.js";
-import { createApp } from "./app.js";
+import { checkAccess } from "./access.js";
 import { openKafka } from "./kafka.js";
-import { listen } from "./listen.js";
 import { createLog, type Log, type LogLevel, sparingly } from "./log.js";
+import { openPorts, type PortOptions } from "./ports.js";
 
-export interface ServerOptions extends AccessOptions, SinkOptions, Partial<KafkaOptions> {
-  /** 0 takes any free port. */
-  readonly port: number;
+export interface ServerOptions extends PortOptions, SinkOptions, Partial<KafkaOptions> {
   /** A SQLite file or a `postgres://` URL. */
   readonly store: string;
   /** Called at the start and at each reload. Without it, built-in knowledge alone. */
@@ -38,8 +35,6 @@ export interface Server {
   reloadPolicy(): Promise<void>;
   stop(): Promise<void>;
 }
-
-const GRPC = "a client spoke gRPC, which is not served: set OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf";
 
 /** Starts each part in turn, and stops them in the reverse order. Settings that cannot work are an `InputError`. */
 export async function startServer(options: ServerOptions): Promise<Server> {
@@ -75,9 +70,14 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       await store.write(records);
       return { taken: records.length, rejected };
     };
-    const app = createApp(options, { store, take, metrics, log, policy: () => policy, unready });
-    const warnOfGrpc = sparingly(log);
-    const { url, close } = await listen(app, options.host, options.port, () => warnOfGrpc(GRPC, {}));
+    const { url, grpcUrl, close } = await openPorts(options, {
+      store,
+      take,
+      metrics,
+      log,
+      policy: () => policy,
+      unready,
+    });
     stops.push(close);
     if (kafka) stops.push(kafka.consume(store));
 
@@ -94,7 +94,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     if (judge) stops.push(startAsker(store, new Judge(judge, judgeMetrics(metrics.registry)), heard));
 
     if (options.webhook && !options.webhookSecret) log.warn("webhooks go unsigned: set PLANTRACE_WEBHOOK_SECRET");
-    log.info({ url, sinks: sinks.map((sink) => sink.name) }, `listening on ${url}`);
+    log.info({ url, grpcUrl, sinks: sinks.map((sink) => sink.name) }, `listening on ${url}`);
     return {
       url,
       async reloadPolicy() {

@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import { Hono } from "hono";
 import { expect, test } from "vitest";
 import { otlpReceiver } from "../../src/ingest/http.js";
+import { bodyReader } from "../../src/ingest/http-body.js";
 import { createMetrics } from "../../src/metrics/metrics.js";
 import { listen } from "../../src/server/listen.js";
 import { eventually, serve } from "../support/serve.js";
@@ -38,6 +39,18 @@ test("takes JSON, protobuf, gzip, chunked bodies and logs", async () => {
 
   expect(await server.send({})).toEqual({});
   expect((await server.post("/v1/traces", new Uint8Array(), PROTOBUF)).status).toBe(200);
+});
+
+test("metrics are accepted and dropped, with the send token", async () => {
+  const token = "s".repeat(16);
+  const server = await serve([], { env: { PLANTRACE_SEND_TOKEN: token } });
+  const bearer = { authorization: `Bearer ${token}` };
+  expect((await server.post("/v1/metrics", { resourceMetrics: [] })).status).toBe(401);
+  const json = await server.post("/v1/metrics", { resourceMetrics: [{}] }, bearer);
+  expect([json.status, await json.text()]).toEqual([200, "{}"]);
+  const protobuf = await server.post("/v1/metrics", gzipSync(Buffer.of(10, 0)), { ...bearer, ...PROTOBUF, ...GZIP });
+  expect([protobuf.status, await protobuf.text()]).toEqual([200, ""]);
+  expect(await server.metric(received("traces"))).toBe(0);
 });
 
 test("a malformed span is a partial success, and the rest are analyzed", async () => {
@@ -83,7 +96,7 @@ test.each([
 });
 
 async function receiving(take, use) {
-  const parts = { take, authorize: (_, next) => next(), metrics: createMetrics().ingest("http"), onRefused() {} };
+  const parts = { take, withBody: bodyReader(), denial() {}, metrics: createMetrics().ingest("http"), onRefused() {} };
   const { url, close } = await listen(new Hono().route("/v1", otlpReceiver(parts)), "127.0.0.1", 0);
   const headers = { "content-type": "application/json", ...GZIP };
   await use((body) => fetch(`${url}/v1/traces`, { method: "POST", headers, body: gzipSync(body) })).finally(close);
