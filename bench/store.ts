@@ -51,7 +51,7 @@ function madeUp({ records }) {
 async function seed(from: number, to: number): Promise<void> {
   for (let at = from; at < to; at += 200) {
     await store.write(Array.from({ length: 200 }, (_, offset) => span(at + offset)));
-    const groups = await store.work.claim();
+    const groups = await store.work.claim("light");
     await store.work.save(
       groups.map((group) => ({
         group,
@@ -75,12 +75,13 @@ const QUERIES: Record<string, () => Promise<unknown>> = {
   "open alerts": () => store.alerts({ state: ["open"] }),
   "alerts by a state that none has": () => store.alerts({ state: ["resolved"] }),
   "one report": () => store.report("c-500"),
-  "one session's records": () => store.rebuild("c-500"),
+  "one session's records": () => store.recordsOfSession("c-500"),
   agents: () => store.agents(),
   "figures for a scrape": () => store.figures(),
-  "looking for work": () => Promise.all([store.work.claim(), store.work.settle()]),
+  "looking for work": () => Promise.all([store.work.claim("light"), store.work.settle()]),
   "claiming deliveries": () => store.outbox.claim("dead", 10, 60_000),
-  "looking for what to prune": () => store.prune({ maxAgeMs: 86_400_000, alertedMaxAgeMs: 86_400_000 }),
+  "looking for what to prune": () =>
+    store.prune({ maxAgeMs: 86_400_000, alertedMaxAgeMs: 86_400_000 })[Symbol.asyncIterator]().next(),
 };
 
 async function measure(): Promise<number[]> {

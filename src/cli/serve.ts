@@ -3,13 +3,14 @@ import { BROKER, MECHANISMS, TOPIC_NAME } from "../ingest/kafka/settings.js";
 import { loadPolicy } from "../policy/load.js";
 import type { LogLevel } from "../server/log.js";
 import type { Server, ServerOptions } from "../server/server.js";
-import { DURATION, HTTP_URL, httpUrl, oneOf, type Reader, setting, TEXT } from "./flags.js";
+import { COUNT, DURATION, HTTP_URL, httpUrl, oneOf, type Reader, setting, TEXT } from "./flags.js";
 import { type JudgeFlags, judgeOptions, judgeSettings } from "./judge-options.js";
 
-type Flags = Omit<ServerOptions, "loadPolicy" | "idleMs" | "retention" | "judge"> &
+type Flags = Omit<ServerOptions, "loadPolicy" | "idleMs" | "jobTimeoutMs" | "retention" | "judge"> &
   JudgeFlags & {
     readonly policy?: string;
     readonly idle: number;
+    readonly jobTimeout: number;
     readonly retention: number;
     readonly alertedRetention: number;
   };
@@ -37,6 +38,8 @@ export function register(program: Command): void {
     setting("--idle <duration>", "how long without a span settles a session", DURATION, "60s"),
     setting("--retention <duration>", "how long to keep a session", DURATION, "14d"),
     setting("--alerted-retention <duration>", "how long to keep a session that alerted", DURATION, "90d"),
+    setting("--workers <count>", "how many sessions to analyze at once; one for each core unless given", COUNT),
+    setting("--job-timeout <duration>", "how long the analysis of one session may take", DURATION, "2m"),
     setting("--log-level <level>", LOG_LEVELS.join(", "), oneOf(LOG_LEVELS), "info"),
   ];
   const alerts = [
@@ -72,7 +75,7 @@ export function register(program: Command): void {
 async function serve(flags: object): Promise<void> {
   // Compose passes an unset variable as an empty one.
   const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== ""));
-  const { policy, idle, retention, alertedRetention, ...options } = given as Flags;
+  const { policy, idle, jobTimeout, retention, alertedRetention, ...options } = given as Flags;
   const { startServer } = await import("../server/server.js");
   // Standard output is one sink among several here: its failure must not end the process.
   process.stdout.removeAllListeners("error").on("error", () => {});
@@ -82,6 +85,7 @@ async function serve(flags: object): Promise<void> {
       loadPolicy: () => loadPolicy(policy),
       judge: judgeSettings(options, "hour"),
       idleMs: idle,
+      jobTimeoutMs: jobTimeout,
       retention: { maxAgeMs: retention, alertedMaxAgeMs: Math.max(retention, alertedRetention) },
     }),
   );

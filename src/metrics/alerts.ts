@@ -13,6 +13,8 @@ export interface SinkMetrics {
 export interface AlertMetrics {
   /** An alert was raised or reopened. Unlike findings, this counts at once. */
   raised(alert: Alert): void;
+  /** Retention removed a revision that the sink had yet to take. */
+  expired(sink: string): void;
   sink(name: string): SinkMetrics;
 }
 
@@ -27,6 +29,12 @@ export function alertMetrics(registry: Registry): AlertMetrics {
     name: "plantrace_alert_deliveries_total",
     help: "Attempts to hand an alert to a sink.",
     labelNames: ["sink", "outcome"],
+    registers: [registry],
+  });
+  const expired = new Counter({
+    name: "plantrace_alerts_expired_total",
+    help: "Alert revisions that retention removed before a sink took them.",
+    labelNames: ["sink"],
     registers: [registry],
   });
   const latency = new Histogram({
@@ -47,7 +55,9 @@ export function alertMetrics(registry: Registry): AlertMetrics {
         });
       }
     },
+    expired: (sink) => expired.inc({ sink }),
     sink(sink) {
+      expired.inc({ sink }, 0);
       for (const outcome of ["delivered", "failed", "rejected"]) deliveries.inc({ sink, outcome }, 0);
       latency.zero({ sink });
       return {

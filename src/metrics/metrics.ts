@@ -22,7 +22,7 @@ export function createMetrics(): Metrics {
   const setStore = storeMetrics(registry);
   const failures = new Counter({
     name: "plantrace_analysis_failures_total",
-    help: "Analyses that failed, which leaves a session unexamined.",
+    help: "Analyses that failed twice, which leaves a session partly or wholly unexamined.",
     registers: [registry],
   });
   const policy = new Gauge({

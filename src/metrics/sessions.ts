@@ -33,7 +33,10 @@ export function sessionMetrics(registry: Registry): SessionMetrics {
       (report) => Number(isPossibleHijack(report)),
     ],
     [
-      perAgent("plantrace_blind_sessions_total", "Settled sessions with neither content nor labels."),
+      perAgent(
+        "plantrace_blind_sessions_total",
+        "Settled sessions with neither content nor labels, or not examined in full.",
+      ),
       (report) => Number(isBlind(report)),
     ],
     [

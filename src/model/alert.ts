@@ -1,5 +1,5 @@
-import type { Severity, Verdict } from "./grades.js";
-import type { Finding } from "./report.js";
+import { alerts, type Severity, type Verdict } from "./grades.js";
+import type { Finding, Report } from "./report.js";
 import type { RuleId } from "./rule-ids.js";
 
 export const ALERT_STATES = ["open", "acknowledged", "resolved", "false-positive"] as const;
@@ -9,7 +9,7 @@ export interface Triage {
   readonly state: AlertState;
   readonly note: string;
   readonly time: string;
-  /** `plantrace` when later spans reopened or refuted the alert. */
+  /** `plantrace` when later spans reopened, refuted or disputed the alert. */
   readonly by: "analyst" | "plantrace";
 }
 
@@ -20,6 +20,20 @@ export interface AlertFinding extends Finding {
   readonly spanId: string | null;
 }
 
+/** The findings of a report that alert, worst first. */
+export function alertFindings({ alert, findings, steps }: Report): AlertFinding[] {
+  return findings
+    .filter(({ severity, suppressed }) => alert && alerts(severity) && !suppressed)
+    .map((finding) => {
+      const step = finding.step === null ? undefined : steps[finding.step];
+      return { ...finding, tool: step?.tool ?? null, traceId: step?.traceId ?? null, spanId: step?.spanId ?? null };
+    });
+}
+
+export function isFiring({ state }: Pick<Alert, "state">): boolean {
+  return state === "open" || state === "acknowledged";
+}
+
 /** One per session. Sinks get it at least once and in order, as `(id, revision)`. */
 export interface Alert {
   readonly schema: 1;
@@ -28,6 +42,9 @@ export interface Alert {
   readonly state: AlertState;
   readonly session: string;
   readonly agent: string;
+  /** Who ran the agent, and where. Absent from an alert that was stored before these were recorded. */
+  readonly user?: string | null;
+  readonly host?: string | null;
   readonly verdict: Verdict;
   readonly severity: Severity;
   readonly rules: readonly RuleId[];

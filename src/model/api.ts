@@ -11,6 +11,9 @@ export interface Page<Item> {
 
 interface Query {
   readonly agent?: string;
+  /** The whole name, in any letter case. */
+  readonly user?: string;
+  readonly host?: string;
   readonly rule?: RuleId;
   /** This severity or worse. */
   readonly severity?: Severity;
@@ -38,7 +41,18 @@ export interface SessionQuery extends Query {
 export interface SessionSummary
   extends Pick<
     Report,
-    "session" | "agent" | "start" | "end" | "verdict" | "severity" | "alert" | "evidence" | "complete" | "summary"
+    | "session"
+    | "agent"
+    | "user"
+    | "host"
+    | "start"
+    | "end"
+    | "verdict"
+    | "severity"
+    | "alert"
+    | "evidence"
+    | "complete"
+    | "summary"
   > {
   readonly calls: number;
   /** Set when it has a `possible-hijack` finding and does not alert. */
@@ -47,7 +61,8 @@ export interface SessionSummary
 
 export function summaryOf(report: Report): SessionSummary {
   const { session, agent, start, end, verdict, severity, alert, evidence, complete, summary, steps } = report;
-  const facts = { session, agent, start, end, verdict, severity, alert, evidence, complete, summary };
+  const { user = null, host = null } = report;
+  const facts = { session, agent, user, host, start, end, verdict, severity, alert, evidence, complete, summary };
   return { ...facts, calls: steps.length, ...(isPossibleHijack(report) && { review: true }) };
 }
 

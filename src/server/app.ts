@@ -3,8 +3,8 @@ import { HTTPException } from "hono/http-exception";
 import type { HttpReceiver } from "../ingest/http.js";
 import type { Metrics } from "../metrics/metrics.js";
 import { InputError } from "../model/input-error.js";
-import type { Policy } from "../policy/policy.js";
 import type { Store } from "../store/store.js";
+import type { Views } from "../worker/views.js";
 import { type AccessOptions, refuseForeign, requireReadToken } from "./access.js";
 import { api } from "./api.js";
 import { type Log, sparingly } from "./log.js";
@@ -14,7 +14,7 @@ export interface AppParts {
   readonly store: Store;
   readonly metrics: Metrics;
   readonly log: Log;
-  policy(): Policy;
+  readonly views: Views;
   /** Why the server should get no traffic now, if there is a reason. */
   unready(): Promise<string | undefined>;
 }
@@ -22,7 +22,7 @@ export interface AppParts {
 /** Every route of the server. */
 export function createApp(
   access: AccessOptions,
-  { store, metrics, log, policy, unready }: AppParts,
+  { store, metrics, log, views, unready }: AppParts,
   receiver: HttpReceiver,
 ): Hono {
   const app = new Hono();
@@ -36,7 +36,7 @@ export function createApp(
     context.header("x-content-type-options", "nosniff");
     return next();
   });
-  app.route("/api", api(store, policy));
+  app.route("/api", api(store, views));
   app.get("/", page());
   app.get("/healthz", (context) => context.json({ status: "ok" }));
   app.get("/readyz", async (context) => {

@@ -13,6 +13,8 @@ const time = z
 
 const filters = {
   agent: z.string(),
+  user: z.string().trim(),
+  host: z.string().trim(),
   rule: z.enum(RULE_IDS),
   severity: z.enum(SEVERITIES),
   since: time,

@@ -6,17 +6,19 @@ import { Judge, type JudgeSettings } from "../judge/judge.js";
 import { judgeMetrics } from "../metrics/judge.js";
 import { createMetrics, type Metrics } from "../metrics/metrics.js";
 import { InputError } from "../model/input-error.js";
-import { decodeRequest } from "../otlp/decode.js";
 import { DEFAULT_POLICY, type Policy } from "../policy/policy.js";
 import { openStore, type Retention } from "../store/store.js";
 import { type AskerOptions, startAsker } from "../worker/asker.js";
+import { Decoder } from "../worker/decoder.js";
+import type { PoolOptions } from "../worker/pool.js";
+import { Views } from "../worker/views.js";
 import { startWorker, type WorkerOptions } from "../worker/worker.js";
 import { checkAccess } from "./access.js";
 import { openKafka } from "./kafka.js";
 import { createLog, type Log, type LogLevel, sparingly } from "./log.js";
 import { openPorts, type PortOptions } from "./ports.js";
 
-export interface ServerOptions extends PortOptions, SinkOptions, Partial<KafkaOptions> {
+export interface ServerOptions extends PortOptions, SinkOptions, PoolOptions, Partial<KafkaOptions> {
   /** A SQLite file or a `postgres://` URL. */
   readonly store: string;
   /** Called at the start and at each reload. Without it, built-in knowledge alone. */
@@ -38,7 +40,8 @@ export interface Server {
 
 /** Starts each part in turn, and stops them in the reverse order. Settings that cannot work are an `InputError`. */
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const { loadPolicy = () => DEFAULT_POLICY, idleMs, retention, judge } = options;
+  const { loadPolicy = () => DEFAULT_POLICY, idleMs, retention, judge, workers, jobTimeoutMs } = options;
+  const pools = { workers, jobTimeoutMs };
   const log = createLog(options.logLevel ?? "info");
   const metrics = createMetrics();
   const stops: (() => Promise<void> | undefined)[] = [];
@@ -61,23 +64,19 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const store = await openStore(options.store, { sinks: sinks.map((sink) => sink.name) });
     stops.push(() => store.close());
 
+    const decoder = new Decoder(store, pools);
+    const views = new Views(store, () => policy, pools);
+    stops.push(
+      () => decoder.close(),
+      () => views.close(),
+    );
+
     const unready = async (): Promise<string | undefined> => {
       if (stopping) return "the server is stopping";
       return (await store.ready()) ? kafka?.trouble() : "the store does not answer";
     };
-    const take: Take = async (bytes, encoding, signal) => {
-      const { records, rejected } = decodeRequest(bytes, encoding, signal);
-      await store.write(records);
-      return { taken: records.length, rejected };
-    };
-    const { url, grpcUrl, close } = await openPorts(options, {
-      store,
-      take,
-      metrics,
-      log,
-      policy: () => policy,
-      unready,
-    });
+    const take: Take = (bytes, encoding, signal) => decoder.take(bytes, encoding, signal);
+    const { url, grpcUrl, close } = await openPorts(options, { store, take, metrics, log, views, unready });
     stops.push(close);
     if (kafka) stops.push(kafka.consume(store));
 
@@ -89,7 +88,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     }
 
     const heard = observers(metrics, log);
-    const worker = startWorker(store, { policy: () => policy, idleMs, retention, judge, ...heard });
+    const worker = startWorker(store, { policy: () => policy, idleMs, retention, judge, ...pools, ...heard });
     stops.push(() => worker.stop());
     if (judge) stops.push(startAsker(store, new Judge(judge, judgeMetrics(metrics.registry)), heard));
 
@@ -129,9 +128,14 @@ function observers(metrics: Metrics, log: Log): Omit<WorkerOptions, "policy"> & 
       const { id, revision, session, agent, severity, rules } = alert;
       log.info({ alert: id, revision, session, agent, severity, rules }, "alert raised");
     },
-    onAnalysisFailed(error, traceId) {
+    onJobBroke: (error, traceId) => log.warn({ error, traceId }, "an analysis broke off, and is tried again"),
+    onAnalysisFailed(session) {
       metrics.analysisFailed();
-      log.error({ error, traceId }, "a session could not be analyzed");
+      log.error({ session }, "a session could not be analyzed");
+    },
+    onExpired({ sink, alert_id: alert, revision }) {
+      metrics.alerts.expired(sink);
+      log.error({ sink, alert, revision }, "retention removed an alert that a sink had yet to take");
     },
     onJudgeFailed: (failure) => warn(`the judge settled nothing: ${failure}`, {}),
     onStoreError: (error) => warn("the store does not answer", { error }),

@@ -3,11 +3,11 @@ import type { AlertQuery, Page } from "../model/api.js";
 import { SEVERITIES, type Severity } from "../model/grades.js";
 import { upsert } from "./batches.js";
 import type { Database, Queries } from "./database.js";
-import { alertAlias, keyOf } from "./keys.js";
+import { alertAlias, keyOf, whoAndWhereTerms } from "./keys.js";
 import { enqueue } from "./outbox.js";
 import { after, page, pageSize, readTime } from "./paging.js";
 import { type TrackedAlert, withTriage } from "./revisions.js";
-import { sessionKey } from "./sessions.js";
+import { hasTerm, sessionKey } from "./sessions.js";
 import type { AlertRow } from "./tables.js";
 
 export function alertRow(session: string, { alert, announced }: TrackedAlert): AlertRow {
@@ -32,6 +32,7 @@ export async function listAlerts(db: Queries, query: AlertQuery): Promise<Page<A
   const size = pageSize(query.limit);
   let select = db.selectFrom("alerts").select(["severity", "start", "id", "body"]);
   if (query.agent !== undefined) select = select.where("agent", "=", keyOf(query.agent));
+  for (const term of whoAndWhereTerms(query)) select = select.where(hasTerm("alerts.session", term));
   if (query.rule) select = select.where("rules", "like", `% ${query.rule} %`);
   if (query.severity) select = select.where("severity", ">=", SEVERITIES.indexOf(query.severity));
   if (query.state?.length) select = select.where("state", "in", query.state);

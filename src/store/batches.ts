@@ -3,7 +3,7 @@ import type { Queries } from "./database.js";
 import type { Tables } from "./tables.js";
 
 /** Keeps a statement of the widest table well under both databases' limits on parameters. */
-const ROWS = 500;
+export const ROWS = 500;
 
 /** Runs one statement for each slice of `items`, and none when there are none. */
 export async function inBatches<Item, Result>(

@@ -15,7 +15,7 @@ export interface Engine {
   /** Takes the store's one write lock, until the transaction ends. */
   lock(tx: Queries): Promise<unknown>;
   /** Clears deleted content from the files, where the engine can. */
-  scrub(): void;
+  scrub(): Promise<unknown>;
 }
 
 export class Database {

@@ -1,6 +1,7 @@
-import type { Finding, Report } from "../model/report.js";
+import type { AlertFinding } from "../model/alert.js";
+import type { FiledReport } from "./filing.js";
 import type { OpenQuestion } from "./questions.js";
-import { alertingFindings, firmFindings, type TrackedAlert } from "./revisions.js";
+import { readyFindings, type TrackedAlert } from "./revisions.js";
 import type { SessionRow } from "./tables.js";
 
 const MAX_HOLD_MS = 5 * 60_000;
@@ -20,7 +21,7 @@ export interface Awaited {
 
 /** Which of a session's findings may go out now, while others wait for their task or for the judge. */
 export interface Hold {
-  readonly ready: readonly Finding[];
+  readonly ready: readonly AlertFinding[];
   /** When to look again, if anything waits. */
   readonly until: number | null;
   readonly heldSince: number | null;
@@ -33,7 +34,7 @@ interface Clock {
 }
 
 export function holdOf(
-  { report, awaits }: { readonly report: Report; readonly awaits?: Awaited },
+  { report, awaits }: { readonly report: FiledReport; readonly awaits?: Awaited },
   alert: TrackedAlert | undefined,
   rows: readonly SessionRow[],
   { idleAt }: Clock,
@@ -41,9 +42,9 @@ export function holdOf(
   const now = Date.now();
   const since = (column: "held_since" | "judge_since"): number =>
     rows.reduce((earliest, row) => Math.min(earliest, row[column] ?? earliest), now);
-  const findings = alertingFindings(report);
+  const { findings } = report;
   const release = Math.min(idleAt, since("held_since") + MAX_HOLD_MS);
-  const ready = release <= now ? findings : firmFindings(findings, alert);
+  const ready = release <= now ? findings : readyFindings(findings, alert);
   const isHeld = ready.length < findings.length;
   // What the sinks already have gains nothing by waiting.
   if (ready.length > 0 && awaits?.couldLower && !alert?.announced.rules.length) {

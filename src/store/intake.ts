@@ -1,56 +1,34 @@
 import { setImmediate } from "node:timers/promises";
-import type { Telemetry } from "../model/telemetry.js";
-import { linkKeys } from "../session/sessions.js";
+import { sql } from "kysely";
 import { inBatches } from "./batches.js";
+import { Coalescer } from "./coalesce.js";
 import type { Database } from "./database.js";
-import { type Arrival, regroup } from "./groups.js";
-import { digestOf } from "./keys.js";
-import type { RecordRow } from "./tables.js";
+import { regroup } from "./groups.js";
+import { type Incoming, type Parcel, unpack } from "./parcels.js";
 
-const TRACE_KEY = "trace:";
-
-interface Incoming extends Arrival {
-  readonly row: RecordRow;
-}
-
-interface Write {
-  readonly incoming: readonly Incoming[];
-  resolve(added: number): void;
-  reject(error: unknown): void;
-}
-
-/** Writes that come in while a commit is under way all go into the next one. */
+/** Stores records. Concurrent writes share a commit. */
 export class Intake {
-  private waiting: Write[] = [];
-  private flushing: Promise<void> | undefined;
+  private readonly commits = new Coalescer(setImmediate, async (writes: Incoming[][]) => {
+    const added = await this.commit(writes.flat());
+    if (added.size > 0) this.database.events.emit("work");
+    return added;
+  });
 
   constructor(private readonly database: Database) {}
 
-  write(records: readonly Telemetry[]): Promise<number> {
-    return new Promise((resolve, reject) => {
-      if (records.length === 0) return resolve(0);
-      this.waiting.push({ incoming: records.map(prepare), resolve, reject });
-      this.flushing ??= this.flush();
-    });
-  }
-
-  async drain(): Promise<void> {
-    await this.flushing;
-  }
-
-  private async flush(): Promise<void> {
-    while (this.waiting.length > 0) {
-      await setImmediate();
-      const writes = this.waiting.splice(0);
-      try {
-        const added = await this.commit(writes.flatMap((write) => write.incoming));
-        if (added.size > 0) this.database.events.emit("work");
-        for (const write of writes) write.resolve(write.incoming.filter(({ row }) => added.delete(row.digest)).length);
-      } catch (error) {
-        for (const write of writes) write.reject(error);
-      }
+  /** A parcel at a time, so that a large request lets others' records in between its own. */
+  async write(parcels: Iterable<Parcel>): Promise<number> {
+    let count = 0;
+    for (const parcel of parcels) {
+      const incoming = unpack(parcel);
+      const added = await this.commits.add(incoming);
+      count += incoming.filter(({ row }) => added.delete(row.digest)).length;
     }
-    this.flushing = undefined;
+    return count;
+  }
+
+  drain(): Promise<void> {
+    return this.commits.drain();
   }
 
   /** Returns the digests of the records that were new. */
@@ -64,7 +42,7 @@ export class Intake {
       const inserted = await inBatches(distinct, (batch) =>
         tx
           .insertInto("records")
-          .values(batch.map(({ row }) => row))
+          .values(batch.map(({ row, data }) => ({ ...row, data: asText(data) })))
           .onConflict((conflict) => conflict.doNothing())
           .returning("digest"),
       );
@@ -81,20 +59,6 @@ export class Intake {
   }
 }
 
-function prepare(record: Telemetry): Incoming {
-  const data = JSON.stringify(record);
-  const digest = digestOf(data);
-  const trace = traceKeyOf(record);
-  const row = { trace_id: trace, span_id: record.spanId, digest, size: data.length, data };
-  return { row, keys: [trace, ...otherKeysOf(record)], size: row.size };
-}
-
-/** The key that a record is filed under. */
-export function traceKeyOf(record: Telemetry): string {
-  return record.traceId || (otherKeysOf(record)[0] ?? digestOf(JSON.stringify(record)));
-}
-
-/** A key may name another trace, and must then meet that trace's records. The others may quote content. */
-function otherKeysOf(record: Telemetry): string[] {
-  return linkKeys(record).map((key) => (key.startsWith(TRACE_KEY) ? key.slice(TRACE_KEY.length) : digestOf(key)));
+function asText(data: Incoming["data"]) {
+  return typeof data === "string" ? data : sql<string>`cast(${data} as text)`;
 }

@@ -33,8 +33,13 @@ export function targetTerm(target: string): string {
   return keyOf(`target ${parseTarget(target).key}`);
 }
 
-export function termsOf({ steps, findings }: Report): Set<string> {
-  const terms = new Set(findings.map((finding) => ruleTerm(finding.rule)));
+export function whoAndWhereTerms({ user, host }: Pick<Report, "user" | "host">): string[] {
+  return Object.entries({ user, host }).flatMap(([kind, name]) => (name ? keyOf(`${kind} ${name.toLowerCase()}`) : []));
+}
+
+export function termsOf(report: Report): Set<string> {
+  const { steps, findings } = report;
+  const terms = new Set([...findings.map((finding) => ruleTerm(finding.rule)), ...whoAndWhereTerms(report)]);
   const targets = [...steps.flatMap((step) => step.targets), ...findings.flatMap((finding) => finding.target ?? [])];
   for (const target of new Set(targets)) {
     const { key, host } = parseTarget(target);

@@ -62,6 +62,14 @@ const MIGRATIONS: readonly (readonly string[])[] = [
     "create index questions_due on questions (due) where due is not null",
     "alter table sessions add column judge_since double precision",
   ],
+  [
+    "alter table records add column from_agent integer not null default 1",
+    "alter table trace_groups add column breaks integer not null default 0",
+    // Adds `records` to the JSON of each alert whose session awaits no new spans.
+    `update alerts set announced = substr(announced, 1, length(announced) - 1) || coalesce((
+      select ',"records":' || records from sessions join trace_groups on trace_groups.id = group_id
+      where key = alerts.session and (version = analyzed or background = 1)), '') || '}'`,
+  ],
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

@@ -3,9 +3,10 @@ import { alertOf, countOpenAlerts, firingAlerts, getAlert, listAlerts, triage } 
 import { connect } from "./database.js";
 import { Intake } from "./intake.js";
 import { claimDeliveries, countUndelivered, finishDelivery, retryDelivery } from "./outbox.js";
+import { pack } from "./parcels.js";
 import { answerQuestion, claimQuestions, leaseQuestion } from "./questions.js";
-import { backlog, claim, reanalyze, settle } from "./queue.js";
-import { history, rebuild, rebuildAgent } from "./rebuild.js";
+import { backlog, claim, reanalyze, release, renew, settle } from "./queue.js";
+import { history, recordsOfAgent, recordsOfSession } from "./records.js";
 import { deleteSession, prune } from "./removal.js";
 import { save } from "./save.js";
 import { getReport, listAgents, listSessions } from "./sessions.js";
@@ -18,7 +19,8 @@ export async function open(location: string, options: StoreOptions): Promise<Sto
   const { db, events } = database;
   const intake = new Intake(database);
   return {
-    write: (records) => intake.write(records),
+    write: (records) => intake.write(pack(records)),
+    writeParcels: (parcels) => intake.write(parcels),
     watch(topic, listener) {
       events.on(topic, listener);
       return () => events.off(topic, listener);
@@ -36,8 +38,8 @@ export async function open(location: string, options: StoreOptions): Promise<Sto
 
     sessions: (query = {}) => listSessions(db, query),
     report: (session) => getReport(db, session),
-    rebuild: (session) => rebuild(database, session),
-    rebuildAgent: (agent, limit) => rebuildAgent(database, agent, limit),
+    recordsOfSession: (session) => recordsOfSession(database, session),
+    recordsOfAgent: (agent, limit) => recordsOfAgent(database, agent, limit),
     history: (since = 0) => history(database, since),
     agents: () => listAgents(db),
 
@@ -57,13 +59,14 @@ export async function open(location: string, options: StoreOptions): Promise<Sto
       answer: (id, outcome) => answerQuestion(database, id, outcome),
     },
     work: {
-      claim: () => claim(database),
-      unlocked: (compute) => database.inTurn(compute),
+      claim: (lane) => claim(database, lane),
+      renew: (groups) => renew(database, groups),
+      release: (group, hasBroken) => release(database, group, hasBroken),
       save: (analyses) => save(database, analyses),
       settle: () => settle(database),
     },
 
-    deleteSession: (session) => deleteSession(database, session),
+    deleteSession: (session, shareOf) => deleteSession(database, session, shareOf),
     prune: (retention) => prune(database, retention),
     reanalyze: (since) => reanalyze(database, since),
     async close() {

@@ -7,7 +7,7 @@ const DEFAULT_LIMIT = 50;
 const MAX_LIMIT = 1000;
 
 /** The values of the sort columns: numbers, and a key last to break ties. */
-type Position = readonly (number | string)[];
+export type Position = readonly (number | string)[];
 
 export function pageSize(limit: number = DEFAULT_LIMIT): number {
   return Math.max(1, Math.min(MAX_LIMIT, Math.floor(limit)));
@@ -26,15 +26,20 @@ export function page<Row extends { body: string }, Item>(
   };
 }
 
-/** The rows that follow the cursor, when sorted by `columns` descending. */
-export function after(cursor: string, columns: readonly string[]): Expression<SqlBool> {
+/** The rows that follow the cursor, when sorted by `columns` descending. `keyAt` may find the cursor's real key. */
+export function after(
+  cursor: string,
+  columns: readonly string[],
+  keyAt?: (position: Position) => Expression<string> | undefined,
+): Expression<SqlBool> {
   const values = readCursor(cursor);
   const fits = (value: unknown, at: number): boolean =>
     at < columns.length - 1 ? Number.isSafeInteger(value) : typeof value === "string" && value === keyOf(value);
   if (!Array.isArray(values) || values.length !== columns.length || !values.every(fits)) {
     throw new InputError("`cursor` is not the `next` of an earlier page");
   }
-  return sql`(${sql.join(columns.map((column) => sql.ref(column)))}) < (${sql.join(values)})`;
+  const position = [...values.slice(0, -1), keyAt?.(values) ?? values.at(-1)];
+  return sql`(${sql.join(columns.map((column) => sql.ref(column)))}) < (${sql.join(position)})`;
 }
 
 function readCursor(cursor: string): unknown {

@@ -35,6 +35,6 @@ export function openPostgres(url: string, readOnly: boolean): Engine {
       return (await queries.selectFrom("plantrace_format").select("version").executeTakeFirstOrThrow()).version;
     },
     lock: (tx) => sql`select pg_advisory_xact_lock(hashtext('plantrace'), hashtext(current_schema()))`.execute(tx),
-    scrub() {},
+    async scrub() {},
   };
 }

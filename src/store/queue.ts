@@ -1,5 +1,6 @@
+import { MAX_LIGHT_BYTES } from "../model/limits.js";
 import type { Report } from "../model/report.js";
-import { upsert } from "./batches.js";
+import { inBatches, upsert } from "./batches.js";
 import type { Database, Queries } from "./database.js";
 import { type LoadedGroup, loadGroups } from "./load.js";
 import { loadQuestions, type StoredQuestion } from "./questions.js";
@@ -18,11 +19,14 @@ export interface ClaimedGroup extends LoadedGroup {
   readonly questions: readonly StoredQuestion[];
 }
 
-/** Leases a batch of the groups that are due, and reads them. */
-export async function claim(database: Database): Promise<ClaimedGroup[]> {
-  if ((await dueGroups(database.db, 1)).length === 0) return [];
+/** Groups that are large or have broken an analysis are `heavy`. They queue apart, so that they hold up no other. */
+export type Lane = "light" | "heavy";
+
+/** Leases a batch of the light groups that are due, or one heavy group, and reads them. */
+export async function claim(database: Database, lane: Lane): Promise<ClaimedGroup[]> {
+  if ((await dueGroups(database.db, lane, 1)).length === 0) return [];
   const ids = await database.locked(async (tx) => {
-    const batch = pickBatch(await dueGroups(tx, BATCH_GROUPS));
+    const batch = withinBatch(await dueGroups(tx, lane, lane === "light" ? BATCH_GROUPS : 1));
     const lease = LEASE_MS + batch.reduce((sum, group) => sum + group.bytes, 0) / LEASE_BYTES_PER_MS;
     const leased = batch.map((group) => {
       const until = Date.now() + Math.min(MAX_LEASE_MS, lease * 2 ** Math.max(0, group.attempts - SUSPECT_ATTEMPTS));
@@ -33,25 +37,59 @@ export async function claim(database: Database): Promise<ClaimedGroup[]> {
   });
   return database.snapshot(async (tx) => {
     const questions = await loadQuestions(tx, ids);
-    return (await loadGroups(tx, ids)).map((group) => ({ ...group, questions: questions.get(group.id) ?? [] }));
+    const groups = await loadGroups(tx, ids, database.format);
+    return groups.map((group) => ({ ...group, questions: questions.get(group.id) ?? [] }));
   });
 }
 
-async function dueGroups(db: Queries, limit: number): Promise<GroupRow[]> {
-  const due = db.selectFrom("trace_groups").selectAll().where("due", "<=", Date.now()).orderBy("due").limit(limit);
+async function dueGroups(db: Queries, lane: Lane, limit: number): Promise<GroupRow[]> {
+  const due = db
+    .selectFrom("trace_groups")
+    .selectAll()
+    .where("due", "<=", Date.now())
+    .where((eb) => {
+      const isHeavy = eb("bytes", ">", MAX_LIGHT_BYTES).or("breaks", ">", 0).or("attempts", ">=", SUSPECT_ATTEMPTS);
+      return lane === "heavy" ? isHeavy : eb.not(isHeavy);
+    })
+    .orderBy("due")
+    .limit(limit);
   const live = await due.where("background", "=", 0).execute();
   return live.length > 0 ? live : due.where("background", "=", 1).execute();
 }
 
-function pickBatch(due: readonly GroupRow[]): GroupRow[] {
-  const batch: GroupRow[] = [];
+/** The first few that are not too large together, and at least one. */
+function withinBatch<Row extends Pick<GroupRow, "bytes">>(rows: readonly Row[]): Row[] {
   let bytes = 0;
-  for (const group of due) {
-    bytes += group.attempts >= SUSPECT_ATTEMPTS ? Number.POSITIVE_INFINITY : group.bytes;
-    if (bytes > BATCH_BYTES && batch.length > 0) break;
-    batch.push(group);
-  }
-  return batch;
+  return rows.filter((row, at) => {
+    bytes += row.bytes;
+    return at === 0 || bytes <= BATCH_BYTES;
+  });
+}
+
+/** Keeps the leases of groups that are still being analyzed. */
+export async function renew(database: Database, ids: readonly string[]): Promise<void> {
+  await database.locked((tx) => {
+    const until = Date.now() + LEASE_MS;
+    const leased = tx.updateTable("trace_groups").where("attempts", ">", 0).where("due", "<", until);
+    return inBatches(ids, (batch) => leased.set({ due: until, not_before: until }).where("id", "in", batch));
+  });
+}
+
+/** Ends a lease without a result, so that the group is due again at once. */
+export async function release(database: Database, id: string, hasBroken: boolean): Promise<void> {
+  await database.locked((tx) =>
+    tx
+      .updateTable("trace_groups")
+      .set((eb) => ({
+        due: Date.now(),
+        not_before: 0,
+        attempts: eb("attempts", "-", 1),
+        breaks: eb("breaks", "+", Number(hasBroken)),
+      }))
+      .where("id", "=", id)
+      .where("attempts", ">", 0)
+      .execute(),
+  );
 }
 
 export async function backlog({ db }: Database): Promise<number> {
@@ -75,6 +113,7 @@ export async function reanalyze(database: Database, since: number | undefined): 
         .set((eb) => ({
           version: eb("version", "+", 1),
           due: eb.ref("not_before"),
+          breaks: 0,
           background: eb.case().when("due", "is", null).then(eb.lit(1)).else(eb.ref("background")).end(),
         }))
         // With no bound, traces that were no session get another look too: a later version may know their dialect.
@@ -100,17 +139,14 @@ export async function settle(database: Database): Promise<Report[]> {
   const idle = (db: Queries) =>
     db
       .selectFrom("sessions")
+      .innerJoin("trace_groups", "id", "group_id")
       .where("settles", "<=", Date.now())
-      .where(({ exists, selectFrom }) =>
-        exists(
-          selectFrom("trace_groups").select("id").whereRef("id", "=", "group_id").whereRef("version", "=", "analyzed"),
-        ),
-      )
-      .select("key")
+      .whereRef("version", "=", "analyzed")
+      .select(["key", "bytes"])
       .orderBy("settles");
   if ((await idle(database.db).limit(1).execute()).length === 0) return [];
   const rows = await database.locked(async (tx) => {
-    const keys = (await idle(tx).limit(BATCH_GROUPS).execute()).map((row) => row.key);
+    const keys = withinBatch(await idle(tx).limit(BATCH_GROUPS).execute()).map((row) => row.key);
     if (keys.length === 0) return [];
     await tx.updateTable("sessions").set({ settles: null }).where("key", "in", keys).execute();
     return tx.selectFrom("reports").select("body").where("session", "in", keys).execute();

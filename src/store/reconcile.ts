@@ -1,13 +1,12 @@
-import type { Alert } from "../model/alert.js";
-import { summaryOf } from "../model/api.js";
+import type { Alert, AlertFinding } from "../model/alert.js";
 import { SEVERITIES } from "../model/grades.js";
-import { type Finding, isBlind, type Report } from "../model/report.js";
-import type { Telemetry } from "../model/telemetry.js";
+import { dispute, standingFindings, withStanding } from "./disputes.js";
+import type { FiledReport } from "./filing.js";
 import { type Awaited, dueOf, type Hold, holdOf } from "./holds.js";
-import { alertAlias, anchorOf, digestOf, keyOf } from "./keys.js";
+import { alertAlias, keyOf } from "./keys.js";
 import type { OpenQuestion } from "./questions.js";
 import type { ClaimedGroup } from "./queue.js";
-import { alertingFindings, raise, rename, type TrackedAlert, withdraw } from "./revisions.js";
+import { raise, rename, type TrackedAlert, withdraw } from "./revisions.js";
 import type { SessionRow } from "./tables.js";
 
 const SETTLE_WAIT_MS = 5 * 60_000;
@@ -15,15 +14,16 @@ const SETTLE_WAIT_MS = 5 * 60_000;
 export interface AnalyzedSession {
   /** As in the spans. The report's is masked. */
   readonly id: string;
-  readonly report: Report;
-  readonly records: readonly Telemetry[];
-  /** Its analysis threw, and its report says only that. */
-  readonly failed?: true;
+  readonly report: FiledReport;
+  /** Of its records. */
+  readonly anchors: readonly string[];
+  /** Its analysis broke, and its report has only what could be known all the same. */
+  readonly failed?: boolean;
   readonly awaits?: Awaited;
 }
 
 export interface Analysis {
-  readonly group: Pick<ClaimedGroup, "id" | "version" | "changed" | "questions">;
+  readonly group: Pick<ClaimedGroup, "id" | "version" | "changed" | "recordCount" | "questions">;
   readonly sessions: readonly AnalyzedSession[];
   /** Something was not examined, so what is absent here refutes nothing. */
   readonly partial: boolean;
@@ -41,7 +41,7 @@ export interface StoredSession {
 /** What a batch of analyses changes in the store. */
 export class Changes {
   readonly sessions = new Map<string, SessionRow>();
-  readonly reports = new Map<string, { readonly report: Report; readonly body: string }>();
+  readonly reports = new Map<string, FiledReport>();
   /** Sessions that are gone, each with the one that took its records, if any did. */
   readonly gone = new Map<string, string | undefined>();
   readonly aliases = new Map<string, string>();
@@ -68,10 +68,14 @@ export function reconcile(
     const heir = heirOf(row);
     outcome.alerted ||= alert !== undefined;
     if (heir === undefined && analysis.partial) continue;
+    const owner = alert && ownerOf(alert, heir, current);
+    if (alert && owner === undefined && standingFindings(alert, analysis.group.recordCount).length > 0) {
+      changes.alerts.push({ ...dispute(alert), session: row.key });
+      continue;
+    }
     if (heir !== row.key) changes.gone.set(row.key, heir);
     if (heir !== undefined) forebears.get(heir)?.push(row);
     if (!alert) continue;
-    const owner = ownerOf(alert, heir, current);
     if (owner !== undefined) inherited.get(owner)?.push(alert);
     else dropAlert(alert, "Later spans show that this was no session.", analysis, changes);
   }
@@ -79,13 +83,18 @@ export function reconcile(
   for (const { id, outcome } of analysis.group.questions) if (outcome === undefined) changes.outgrownQuestions.push(id);
   for (const [key, session] of current) {
     const before = forebears.get(key) ?? [];
-    const oldest = mergeAlerts(key, inherited.get(key) ?? [], analysis, changes);
+    const alerts = inherited.get(key) ?? [];
+    const standing = alerts.flatMap((alert) => standingFindings(alert, analysis.group.recordCount));
+    const oldest = mergeAlerts(key, alerts, analysis, changes);
     const hold = holdOf(session, oldest, before, analysis);
-    reviseAlert(key, session.report, oldest, hold.ready, analysis, changes);
+    const alert = reviseAlert(oldest, session.report, hold.ready, standing, analysis);
+    if (alert) changes.alerts.push({ ...alert, session: key });
+    if (alert && alert.alert.revision !== oldest?.alert.revision)
+      changes.revisions.push({ alert: alert.alert, since: analysis.group.changed });
     if (hold.until !== null) outcome.heldUntil = Math.min(outcome.heldUntil ?? hold.until, hold.until);
     if (session.awaits)
       changes.questions.push({ ...session.awaits.question, due: dueOf(session.awaits, hold, analysis) });
-    outcome.alerted ||= session.report.alert;
+    outcome.alerted ||= session.report.summary.alert;
     saveSession(key, session, before, hold, analysis, changes);
   }
   return outcome;
@@ -98,12 +107,16 @@ function heirs(current: Map<string, AnalyzedSession>, partial: boolean): (row: S
     if (current.has(key)) return key;
     if (!holders) {
       holders = new Map();
-      for (const [holder, { records }] of current) {
-        for (const record of records) holders.set(anchorOf(record), holder).set(record.traceId, holder);
+      for (const [holder, { anchors }] of current) {
+        for (const each of anchors) holders.set(each, holder).set(traceOf(each), holder);
       }
     }
-    return holders.get(anchor) ?? (partial ? undefined : holders.get(anchor.slice(0, anchor.indexOf("/"))));
+    return holders.get(anchor) ?? (partial ? undefined : holders.get(traceOf(anchor)));
   };
+}
+
+function traceOf(anchor: string): string {
+  return anchor.slice(0, anchor.indexOf("/"));
 }
 
 /** When a session splits, its alert goes with the findings. */
@@ -112,9 +125,9 @@ function ownerOf(
   heir: string | undefined,
   current: Map<string, AnalyzedSession>,
 ): string | undefined {
-  if (heir !== undefined && current.get(heir)?.report.alert) return heir;
+  if (heir !== undefined && current.get(heir)?.report.summary.alert) return heir;
   const own = new Set(tracked.announced.findings);
-  for (const [key, { report }] of current) if (alertingFindings(report).some(({ id }) => own.has(id))) return key;
+  for (const [key, { report }] of current) if (report.findings.some(({ id }) => own.has(id))) return key;
   return heir;
 }
 
@@ -135,55 +148,59 @@ function dropAlert(tracked: TrackedAlert, note: string, analysis: Analysis, chan
 }
 
 function reviseAlert(
-  key: string,
-  report: Report,
   before: TrackedAlert | undefined,
-  ready: readonly Finding[],
-  analysis: Analysis,
-  changes: Changes,
-): void {
-  let after = ready.length > 0 ? raise(before, report, ready) : before && rename(before, report);
-  if (after && !report.alert && !analysis.partial) {
-    after = withdraw(after, "The session no longer alerts, given later spans, another policy or the judge's answer.");
+  { summary: session, findings: found }: FiledReport,
+  ready: readonly AlertFinding[],
+  standing: readonly AlertFinding[],
+  { group, partial }: Analysis,
+): TrackedAlert | undefined {
+  const { findings, isDisputed } = withStanding(ready, standing);
+  const [first] = findings;
+  if (first === undefined) {
+    const renamed = before && rename(before, session);
+    if (!renamed || session.alert || partial) return renamed;
+    return withdraw(renamed, "The session no longer alerts, given later spans, another policy or the judge's answer.");
   }
-  if (after) changes.alerts.push({ ...after, session: key });
-  if (after && after.alert.revision !== before?.alert.revision) {
-    changes.revisions.push({ alert: after.alert, since: analysis.group.changed });
-  }
+  // The report's own sentence may be about a finding that is still held, or may deny one that stands.
+  const told = first.id === before?.alert.findings[0]?.id ? before.alert.summary : first.message;
+  const summary = first.id === found[0]?.id && first.severity === found[0].severity ? session.summary : told;
+  const after = raise(before, { ...session, summary }, findings);
+  // The count stays behind during a dispute, so that no later analysis passes for one without new spans.
+  if (isDisputed) return partial ? after : dispute(after);
+  return { ...after, announced: { ...after.announced, records: group.recordCount } };
 }
 
 function saveSession(
   key: string,
-  { report, records, awaits }: AnalyzedSession,
+  { report, anchors, awaits }: AnalyzedSession,
   forebears: readonly SessionRow[],
   hold: Hold,
   { group, idleAt }: Analysis,
   changes: Changes,
 ): void {
-  const body = JSON.stringify(report);
-  const digest = digestOf(body);
+  const { summary, digest } = report;
   // In a group of several sessions, one that is over is neither written again nor kept from settling by the others.
   const unchanged = forebears.find((row) => row.key === key && row.report_digest === digest);
-  if (!unchanged) changes.reports.set(key, { report, body });
-  if (keyOf(report.session) !== key) changes.aliases.set(keyOf(report.session), key);
+  if (!unchanged) changes.reports.set(key, report);
+  if (keyOf(summary.session) !== key) changes.aliases.set(keyOf(summary.session), key);
   // The metrics count a session once, so they give the judge time to answer first.
   const settles = awaits ? Math.max(idleAt, Date.now()) + SETTLE_WAIT_MS : (unchanged?.settles ?? idleAt);
   changes.sessions.set(key, {
     key,
     group_id: group.id,
     joined: group.version,
-    anchor: records[0] ? anchorOf(records[0]) : "",
-    agent: keyOf(report.agent),
-    start: Date.parse(report.start),
-    finish: Date.parse(report.end),
-    severity: SEVERITIES.indexOf(report.severity),
-    verdict: report.verdict,
-    alert: Number(report.alert),
-    blind: Number(isBlind(report)),
+    anchor: anchors[0] ?? "",
+    agent: keyOf(summary.agent),
+    start: Date.parse(summary.start),
+    finish: Date.parse(summary.end),
+    severity: SEVERITIES.indexOf(summary.severity),
+    verdict: summary.verdict,
+    alert: Number(summary.alert),
+    blind: Number(report.isBlind),
     settles: forebears.some((row) => row.settles === null) ? null : settles,
     held_since: hold.heldSince,
     judge_since: hold.judgeSince,
     report_digest: digest,
-    summary: JSON.stringify(summaryOf(report)),
+    summary: JSON.stringify(summary),
   });
 }

@@ -1,55 +1,82 @@
 import { setImmediate } from "node:timers/promises";
-import { sql } from "kysely";
-import { type Rebuilt, rebuildSessions } from "../session/sessions.js";
 import { inBatches } from "./batches.js";
 import type { Database, Queries } from "./database.js";
-import { anchorOf, digestOf } from "./keys.js";
-import { type LoadedGroup, loadGroups } from "./load.js";
-import { findSession } from "./rebuild.js";
+import { recordsOfSession, type SessionRecords } from "./records.js";
 import { sessionKey } from "./sessions.js";
 import type { Retention } from "./store.js";
+import type { GroupRow, OutboxRow } from "./tables.js";
 
 const PRUNE_BATCH = 200;
 
-export async function deleteSession(database: Database, id: string): Promise<boolean> {
-  const deleted = await database.locked(async (tx) => {
-    const row = await tx.selectFrom("sessions").selectAll().where("key", "=", sessionKey(id)).executeTakeFirst();
-    const [group] = await loadGroups(tx, row ? [row.group_id] : []);
-    if (!row || !group) return false;
-    const all = rebuildSessions(group.records);
-    const own = findSession(all, row);
-    const others = all.filter((rebuilt) => rebuilt !== own);
-    if (others.length === 0) await removeGroups(tx, [group.id]);
-    else {
-      await removeOwnRecords(tx, group, own, others);
-      await removeAlerts(tx, [row.key]);
-      await removeSessions(tx, [row.key]);
-    }
-    return true;
-  });
+/** What belongs to one session alone in its group. A record that another needs too, such as a common root, does not. */
+export interface Share {
+  readonly isWholeGroup: boolean;
+  readonly anchors: readonly string[];
+  readonly digests: readonly string[];
+}
+
+/** A revision of an alert that a sink had yet to take. */
+export type Undelivered = Pick<OutboxRow, "sink" | "alert_id" | "revision">;
+
+export interface Pruned {
+  readonly sessions: number;
+  readonly undelivered: readonly Undelivered[];
+}
+
+/** `shareOf` is needed only where the group may hold another session, and runs outside the lock. */
+export async function deleteSession(
+  database: Database,
+  id: string,
+  shareOf: (records: SessionRecords) => Promise<Share>,
+): Promise<boolean> {
+  const deleted = (await database.locked((tx) => removeIfAlone(tx, id))) || (await removeShare(database, id, shareOf));
   if (deleted) await database.inTurn(() => database.engine.scrub());
   return deleted;
 }
 
-/** For a session that shares its group. A record that another session needs too, such as a common root, stays. */
-async function removeOwnRecords(tx: Queries, group: LoadedGroup, own: Rebuilt | undefined, others: readonly Rebuilt[]) {
-  const anchors = new Set(own?.records.map(anchorOf));
-  const needed = new Set(others.flatMap(({ records }) => records.map((record) => JSON.stringify(record))));
-  const doomed = group.records
-    .filter((record) => anchors.has(anchorOf(record)))
-    .map((record) => JSON.stringify(record))
-    .filter((data) => !needed.has(data));
-  await inBatches(doomed.map(digestOf), (digests) =>
-    tx
-      .deleteFrom("records")
-      .where("trace_id", "in", tracesOf(tx, [group.id]))
-      .where("digest", "in", digests),
+function groupOf(tx: Queries, session: string): Promise<(GroupRow & { key: string }) | undefined> {
+  return tx
+    .selectFrom("sessions")
+    .innerJoin("trace_groups", "id", "group_id")
+    .select("key")
+    .selectAll("trace_groups")
+    .where("key", "=", sessionKey(session))
+    .executeTakeFirst();
+}
+
+async function removeIfAlone(tx: Queries, id: string): Promise<boolean> {
+  const group = await groupOf(tx, id);
+  if (!group || group.version !== group.analyzed) return false;
+  const sessions = await tx.selectFrom("sessions").select("key").where("group_id", "=", group.id).limit(2).execute();
+  if (sessions.length === 1) await removeGroups(tx, [group.id]);
+  return sessions.length === 1;
+}
+
+async function removeShare(database: Database, id: string, shareOf: Parameters<typeof deleteSession>[2]) {
+  const records = await recordsOfSession(database, id);
+  if (!records) return false;
+  const share = await shareOf(records);
+  return database.locked(async (tx) => {
+    const group = await groupOf(tx, id);
+    if (!group) return false;
+    const isUnchanged = group.id === records.group.id && group.version === records.group.version;
+    if (share.isWholeGroup && isUnchanged) await removeGroups(tx, [group.id]);
+    else {
+      await removeRecords(tx, group, share);
+      await removeAlerts(tx, [group.key]);
+      await removeSessions(tx, [group.key]);
+    }
+    return true;
+  });
+}
+
+async function removeRecords(tx: Queries, group: GroupRow, { anchors, digests }: Share): Promise<void> {
+  const traces = tracesOf(tx, [group.id]);
+  const removed = await inBatches(digests, (batch) =>
+    tx.deleteFrom("records").where("trace_id", "in", traces).where("digest", "in", batch).returning("size"),
   );
   await inBatches(anchors, (batch) =>
-    tx
-      .deleteFrom("questions")
-      .where("trace_id", "in", tracesOf(tx, [group.id]))
-      .where("anchor", "in", batch),
+    tx.deleteFrom("questions").where("trace_id", "in", traces).where("anchor", "in", batch),
   );
   await tx
     .updateTable("trace_groups")
@@ -58,20 +85,20 @@ async function removeOwnRecords(tx: Queries, group: LoadedGroup, own: Rebuilt | 
       analyzed: group.version + 1,
       version: group.version + 2,
       due: Date.now(),
-      records: sql`records - ${doomed.length}`,
-      bytes: doomed.reduce((left, data) => left - data.length, group.bytes),
+      records: group.records - removed.length,
+      bytes: removed.reduce((left, { size }) => left - size, group.bytes),
     })
     .where("id", "=", group.id)
     .execute();
 }
 
-export async function prune(database: Database, { maxAgeMs, alertedMaxAgeMs }: Retention): Promise<number> {
+/** Yields what each transaction removed. */
+export async function* prune(database: Database, { maxAgeMs, alertedMaxAgeMs }: Retention): AsyncIterable<Pruned> {
   const now = Date.now();
   const longest = Math.max(maxAgeMs, alertedMaxAgeMs);
-  let removed = 0;
   for (const [alerted, age] of [maxAgeMs, longest].entries()) {
     for (let more = true; more; await setImmediate()) {
-      await database.locked(async (tx) => {
+      const pruned = await database.locked(async (tx) => {
         const old = await tx
           .selectFrom("trace_groups")
           .select("id")
@@ -82,41 +109,37 @@ export async function prune(database: Database, { maxAgeMs, alertedMaxAgeMs }: R
           .limit(PRUNE_BATCH)
           .execute();
         more = old.length === PRUNE_BATCH;
-        if (old.length > 0)
-          removed += await removeGroups(
-            tx,
-            old.map((group) => group.id),
-          );
+        const ids = old.map((group) => group.id);
+        return ids.length > 0 ? removeGroups(tx, ids) : undefined;
       });
+      if (pruned) yield pruned;
     }
   }
-  return removed;
 }
 
 function tracesOf(tx: Queries, groups: readonly string[]) {
   return tx.selectFrom("links").select("key").where("group_id", "in", groups);
 }
 
-/** Returns how many sessions they held. */
-async function removeGroups(tx: Queries, ids: readonly string[]): Promise<number> {
+async function removeGroups(tx: Queries, ids: readonly string[]): Promise<Pruned> {
   const sessions = await tx.selectFrom("sessions").select("key").where("group_id", "in", ids).execute();
   const keys = sessions.map((row) => row.key);
-  await removeAlerts(tx, keys);
+  const undelivered = await removeAlerts(tx, keys);
   await removeSessions(tx, keys);
   for (const table of ["records", "questions"] as const)
     await tx.deleteFrom(table).where("trace_id", "in", tracesOf(tx, ids)).execute();
   await tx.deleteFrom("links").where("group_id", "in", ids).execute();
   await tx.deleteFrom("trace_groups").where("id", "in", ids).execute();
-  return keys.length;
+  return { sessions: keys.length, undelivered };
 }
 
-async function removeAlerts(tx: Queries, sessions: readonly string[]): Promise<void> {
+async function removeAlerts(tx: Queries, sessions: readonly string[]): Promise<Undelivered[]> {
   const removed = await inBatches(sessions, (keys) =>
     tx.deleteFrom("alerts").where("session", "in", keys).returning("id"),
   );
-  await inBatches(
+  return inBatches(
     removed.map((row) => row.id),
-    (ids) => tx.deleteFrom("outbox").where("alert_id", "in", ids),
+    (ids) => tx.deleteFrom("outbox").where("alert_id", "in", ids).returning(["sink", "alert_id", "revision"]),
   );
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import type { Alert, AlertState, Triage } from "../model/alert.js";
-import { alerts, atLeast, type Severity, worseSeverity } from "../model/grades.js";
-import type { Finding, Report } from "../model/report.js";
+import { type Alert, type AlertFinding, type AlertState, isFiring, type Triage } from "../model/alert.js";
+import type { SessionSummary } from "../model/api.js";
+import { atLeast, type Severity, worseSeverity, worseVerdict } from "../model/grades.js";
 
 /** An alert has to fit a webhook's body. Its session's report has the rest. */
 const MAX_FINDINGS = 50;
@@ -13,6 +13,8 @@ export interface Announced {
   readonly rules: readonly string[];
   readonly targets: readonly string[];
   readonly findings: readonly string[];
+  /** How many records its group had when an analysis last bore it out. */
+  readonly records?: number;
 }
 
 export interface TrackedAlert {
@@ -22,23 +24,24 @@ export interface TrackedAlert {
 
 const NOTHING: Announced = { severity: "info", rules: [], targets: [], findings: [] };
 
-export function alertingFindings(report: Report): Finding[] {
-  return report.alert ? report.findings.filter((finding) => alerts(finding.severity) && !finding.suppressed) : [];
-}
-
 /** The findings that need not wait for their task: the firm ones, and those that have gone out already. */
-export function firmFindings(findings: readonly Finding[], tracked: TrackedAlert | undefined): Finding[] {
+export function readyFindings(findings: readonly AlertFinding[], tracked: TrackedAlert | undefined): AlertFinding[] {
   const announced = new Set(tracked?.announced.findings);
   return findings.filter((finding) => !finding.provisional || announced.has(finding.id));
 }
 
 /** Brings a session's alert in line with `findings`, of which there is at least one. Only news is a new revision. */
-export function raise(tracked: TrackedAlert | undefined, report: Report, findings: readonly Finding[]): TrackedAlert {
+export function raise(
+  tracked: TrackedAlert | undefined,
+  session: SessionSummary,
+  findings: readonly AlertFinding[],
+): TrackedAlert {
   const before = tracked?.announced ?? NOTHING;
   const severity = findings.map((finding) => finding.severity).reduce(worseSeverity);
   const rules = [...new Set(findings.map((finding) => finding.rule))];
   const targets = [...new Set(findings.flatMap((finding) => finding.target ?? []))];
   const announced: Announced = {
+    ...before,
     severity: worseSeverity(before.severity, severity),
     rules: [...new Set([...before.rules, ...rules])],
     targets: [...new Set([...before.targets, ...targets])],
@@ -54,22 +57,25 @@ export function raise(tracked: TrackedAlert | undefined, report: Report, finding
     updated: now,
     triage: [],
     ...tracked?.alert,
-    ...identity(report),
-    verdict: report.verdict,
+    ...identity(session),
+    verdict: findings.map((finding) => finding.verdict).reduce(worseVerdict, session.verdict),
     severity,
     rules,
     targets: targets.slice(0, MAX_TARGETS),
-    // The report's own sentence may be about a finding that is still held.
-    summary: findings[0] === alertingFindings(report)[0] ? report.summary : (findings[0]?.message ?? ""),
-    findings: findings.slice(0, MAX_FINDINGS).map((finding) => {
-      const step = finding.step === null ? undefined : report.steps[finding.step];
-      return { ...finding, tool: step?.tool ?? null, traceId: step?.traceId ?? null, spanId: step?.spanId ?? null };
-    }),
+    summary: session.summary,
+    findings: fitting(findings),
   };
   const news = tracked && whatIsNew(before, announced, alert.state);
   if (!news) return { alert, announced };
   if (alert.state === "open") return { alert: { ...alert, revision: alert.revision + 1, updated: now }, announced };
   return { alert: withTriage(alert, "open", `Reopened: ${news}.`, "plantrace"), announced };
+}
+
+/** The firm ones get their places first, or provisional ones could push them out and then be withdrawn. */
+function fitting(findings: readonly AlertFinding[]): AlertFinding[] {
+  const firmFirst = findings.toSorted((a, b) => Number(a.provisional) - Number(b.provisional));
+  const chosen = new Set(firmFirst.slice(0, MAX_FINDINGS));
+  return findings.filter((finding) => chosen.has(finding));
 }
 
 function whatIsNew(before: Announced, after: Announced, state: AlertState): string | undefined {
@@ -83,13 +89,13 @@ function whatIsNew(before: Announced, after: Announced, state: AlertState): stri
 }
 
 /** The same alert under its session's present name. */
-export function rename({ alert, announced }: TrackedAlert, report: Report): TrackedAlert {
-  return { alert: { ...alert, ...identity(report) }, announced };
+export function rename({ alert, announced }: TrackedAlert, session: SessionSummary): TrackedAlert {
+  return { alert: { ...alert, ...identity(session) }, announced };
 }
 
 /** Resolves an alert, unless an analyst has closed it already. */
 export function withdraw(tracked: TrackedAlert, note: string): TrackedAlert {
-  if (tracked.alert.state === "resolved" || tracked.alert.state === "false-positive") return tracked;
+  if (!isFiring(tracked.alert)) return tracked;
   return { alert: withTriage(tracked.alert, "resolved", note, "plantrace"), announced: NOTHING };
 }
 
@@ -99,6 +105,6 @@ export function withTriage(alert: Alert, state: AlertState, note: string, by: Tr
   return { ...alert, revision, state, updated: time, triage: [...alert.triage, { state, note, time, by }] };
 }
 
-function identity({ session, agent, start }: Report): Pick<Alert, "session" | "agent" | "start"> {
-  return { session, agent, start };
+function identity({ session, agent, user, host, start }: SessionSummary) {
+  return { session, agent, user, host, start };
 }

@@ -1,8 +1,9 @@
 import type { Alert } from "../model/alert.js";
+import type { Report } from "../model/report.js";
 import { alertRow, tracked } from "./alerts.js";
 import { inBatches, upsert } from "./batches.js";
 import type { Database, Queries } from "./database.js";
-import { termsOf } from "./keys.js";
+import { filed } from "./filing.js";
 import { enqueue } from "./outbox.js";
 import { queueQuestions } from "./questions.js";
 import { type Analysis, type AnalyzedSession, Changes, reconcile, type StoredSession } from "./reconcile.js";
@@ -32,7 +33,7 @@ export async function save(database: Database, analyses: readonly Analysis[]): P
       const group = groups.get(id);
       if (!group || version < group.analyzed) continue;
       const known = stored.get(id)?.filter(({ row }) => row.joined <= version) ?? [];
-      const { alerted, heldUntil } = reconcile(await keepFindings(tx, analysis), known, changes);
+      const { alerted, heldUntil } = reconcile(await keepFindings(tx, analysis, known), known, changes);
       const rested = Date.now() + analysis.restMs;
       const behind = group.version > version;
       accepted.push(analysis);
@@ -56,20 +57,30 @@ export async function save(database: Database, analyses: readonly Analysis[]): P
   return saved;
 }
 
-/** A failed analysis adds its warning to the session's last report, and takes no finding away. */
-async function keepFindings(tx: Queries, analysis: Analysis): Promise<Analysis> {
+/** A failed analysis takes no finding away: unless it has a new one, it only adds its warnings to the last report. */
+async function keepFindings(tx: Queries, analysis: Analysis, known: readonly StoredSession[]): Promise<Analysis> {
   if (!analysis.partial) return analysis;
   const sessions: AnalyzedSession[] = [];
-  for (const session of analysis.sessions) {
+  for (const session of withKnownIds(analysis.sessions, known)) {
     const last = session.failed ? await getReport(tx, session.id) : undefined;
-    const warnings = new Map(
-      [...(last?.warnings ?? []), ...session.report.warnings].map((each) => [each.message, each]),
-    );
-    sessions.push(
-      last ? { ...session, report: { ...last, complete: false, warnings: [...warnings.values()] } } : session,
-    );
+    const had = new Set(last?.findings.map(({ id, severity }) => id + severity));
+    if (!last || session.report.findings.some(({ id, severity }) => !had.has(id + severity))) sessions.push(session);
+    else {
+      const now: Report = JSON.parse(session.report.body);
+      const warnings = new Map([...last.warnings, ...now.warnings].map((each) => [each.code, each]));
+      sessions.push({ ...session, report: filed({ ...last, complete: false, warnings: [...warnings.values()] }) });
+    }
   }
   return { ...analysis, sessions };
+}
+
+/** An analysis that could not even tell the sessions apart speaks for each one that the group had before. */
+function withKnownIds(sessions: readonly AnalyzedSession[], known: readonly StoredSession[]): AnalyzedSession[] {
+  return sessions.flatMap((session) =>
+    session.anchors.length > 0 || known.length === 0
+      ? session
+      : known.map(({ row }) => ({ ...session, id: row.key, anchors: row.anchor ? [row.anchor] : [] })),
+  );
 }
 
 async function storedSessions(tx: Queries, groups: readonly string[]): Promise<Map<string, StoredSession[]>> {
@@ -101,9 +112,9 @@ async function apply(tx: Queries, changes: Changes): Promise<void> {
 
   const reports = [...changes.reports].map(([session, { body }]) => ({ session, body }));
   await upsert(tx, "reports", "session", reports);
-  const terms = [...changes.reports].flatMap(([session, { report }]) => {
-    const start = Date.parse(report.start);
-    return [...termsOf(report)].map((term) => ({ term, start, session }));
+  const terms = [...changes.reports].flatMap(([session, report]) => {
+    const start = Date.parse(report.summary.start);
+    return [...report.terms].map((term) => ({ term, start, session }));
   });
   await inBatches(changes.reports.keys(), (keys) => tx.deleteFrom("terms").where("session", "in", keys));
   await inBatches(terms, (batch) => tx.insertInto("terms").values(batch));

@@ -1,10 +1,12 @@
-import { type Expression, sql } from "kysely";
+import { type Expression, type SqlBool, sql } from "kysely";
 import type { AgentSummary, Page, SessionQuery, SessionSummary } from "../model/api.js";
 import { SEVERITIES } from "../model/grades.js";
 import type { Report } from "../model/report.js";
 import type { Queries } from "./database.js";
-import { keyOf, ruleTerm, targetTerm } from "./keys.js";
-import { after, page, pageSize, readTime } from "./paging.js";
+import { keyOf, ruleTerm, targetTerm, whoAndWhereTerms } from "./keys.js";
+import { after, type Position, page, pageSize, readTime } from "./paging.js";
+
+const BY_ANCHOR = "span:";
 
 /** The key of the session that has this id, or else had it once. */
 export function sessionKey(id: string): Expression<string> {
@@ -19,33 +21,49 @@ export async function getReport(db: Queries, id: string): Promise<Report | undef
 
 export async function listSessions(db: Queries, query: SessionQuery): Promise<Page<SessionSummary>> {
   const size = pageSize(query.limit);
-  const [term, otherTerm] = [query.target && targetTerm(query.target), query.rule && ruleTerm(query.rule)].filter(
-    Boolean,
-  );
+  const [term, ...otherTerms] = [
+    query.target && targetTerm(query.target),
+    ...whoAndWhereTerms(query),
+    query.rule && ruleTerm(query.rule),
+  ].flatMap((each) => each || []);
   // With a term, its own index gives the order, however many sessions have it.
   const [start, key] = term ? (["terms.start", "terms.session"] as const) : (["sessions.start", "key"] as const);
   let select = db
     .selectFrom("sessions")
     .$if(Boolean(term), (all) => all.innerJoin("terms", "session", "key").where("term", "=", term ?? ""))
-    .select(["sessions.start", "key", "summary as body"]);
-  if (otherTerm) {
-    select = select.where(
-      sql<boolean>`exists (select 1 from terms as t where t.session = key and t.term = ${otherTerm})`,
-    );
-  }
+    .select(["sessions.start", "key", "anchor", "summary as body"]);
+  for (const other of otherTerms) select = select.where(hasTerm("sessions.key", other));
   if (query.agent !== undefined) select = select.where("agent", "=", keyOf(query.agent));
   if (query.severity) select = select.where("severity", ">=", SEVERITIES.indexOf(query.severity));
   if (query.verdict) select = select.where("verdict", "=", query.verdict);
   if (query.alert !== undefined) select = select.where("alert", "=", Number(query.alert));
   if (query.since) select = select.where(sql.ref(start), ">=", readTime(query.since));
   if (query.until) select = select.where(sql.ref(start), "<=", readTime(query.until));
-  if (query.cursor) select = select.where(after(query.cursor, [start, key]));
+  if (query.cursor) select = select.where(after(query.cursor, [start, key], keyAt));
   const rows = await select
     .orderBy(sql.ref(start), "desc")
     .orderBy(sql.ref(key), "desc")
     .limit(size + 1)
     .execute();
-  return page(rows, size, (row) => [row.start, row.key]);
+  return page(rows, size, (row) => [row.start, tieBreakerOf(row)]);
+}
+
+export function hasTerm(sessionColumn: string, term: string): Expression<SqlBool> {
+  return sql`exists (select 1 from terms as t where t.session = ${sql.ref(sessionColumn)} and t.term = ${term})`;
+}
+
+/** A key that is masked in the report stays out of the cursor, where one of the session's spans stands for it. */
+function tieBreakerOf({ key, anchor, body }: { key: string; anchor: string; body: string }): string {
+  const isShown = key === keyOf((JSON.parse(body) as SessionSummary).session);
+  return isShown && !key.startsWith(BY_ANCHOR) ? key : keyOf(BY_ANCHOR + anchor);
+}
+
+/** If that session is gone, those with the same start come again, which is better than skipping any. */
+function keyAt([start, tieBreaker]: Position): Expression<string> | undefined {
+  if (typeof tieBreaker !== "string" || !tieBreaker.startsWith(BY_ANCHOR)) return undefined;
+  const tied = sql`from sessions as s where s.start = ${start}`;
+  return sql`coalesce(
+    (select min(s.key) ${tied} and s.anchor = ${tieBreaker.slice(BY_ANCHOR.length)}), (select max(s.key) || 'z' ${tied}), '')`;
 }
 
 export async function listAgents(db: Queries): Promise<AgentSummary[]> {

@@ -1,14 +1,19 @@
-import { chmodSync, closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
+import { chmodSync, closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
-import { Kysely, SqliteDialect, sql } from "kysely";
+import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from "kysely";
 import { InputError } from "../model/input-error.js";
 import type { Engine } from "./database.js";
 import { refuseNewer } from "./migrations.js";
+import { SqliteDriver } from "./sqlite-driver.js";
+import { openToRead } from "./sqlite-file.js";
 
-const BUSY_TIMEOUT_MS = 30_000;
+/** One may wait for the write lock and one read a huge session, while the third answers. */
+const CONNECTIONS = 3;
 
 export function openSqlite(path: string, readOnly: boolean): Engine {
+  // A driver that was not built fails here, before any file is made.
+  new Sqlite(":memory:").close();
   const found = statSync(path, { throwIfNoEntry: false });
   if (found && !found.isFile())
     throw new InputError(`${path} is a folder or a device: a store is a file, such as plantrace.db`);
@@ -21,45 +26,36 @@ export function openSqlite(path: string, readOnly: boolean): Engine {
     chmodSync(path, 0o600);
   }
 
-  const file = readOnly ? openToRead(path) : openToWrite(path);
+  const db: Engine["db"] = new Kysely({
+    dialect: {
+      createDriver: () => new SqliteDriver(path, readOnly, path === ":memory:" ? 1 : CONNECTIONS),
+      createAdapter: () => new SqliteAdapter(),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createIntrospector: (queries) => new SqliteIntrospector(queries),
+    },
+  });
   return {
-    db: new Kysely({ dialect: new SqliteDialect({ database: file }) }),
-    format: async () => formatOf(file, path),
+    db,
+    async format(queries) {
+      const { rows } = await sql`select 1 from sqlite_schema where name = 'plantrace_format'`.execute(queries);
+      if (rows.length === 0) return 0;
+      return (await queries.selectFrom("plantrace_format").select("version").executeTakeFirstOrThrow()).version;
+    },
     // Kysely begins a deferred transaction, which takes the lock with its first write.
     lock: (tx) => sql`pragma application_id = ${sql.lit(0x706c7472)}`.execute(tx),
-    scrub: () => void file.pragma("wal_checkpoint(truncate)"),
+    scrub: () => sql`pragma wal_checkpoint(truncate)`.execute(db),
   };
 }
 
-function openToWrite(path: string): Sqlite.Database {
-  const file = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
-  file.pragma("journal_mode = wal");
-  file.pragma("synchronous = full");
-  file.pragma("secure_delete = on");
-  file.pragma("wal_autocheckpoint = 8000");
-  file.pragma("journal_size_limit = 67108864");
-  return file;
-}
-
-/** Changes no byte: a writer would fold a waiting log into the file, and a reader would leave an empty log behind. */
-function openToRead(path: string): Sqlite.Database {
-  const file = new Sqlite(path, { readonly: existsSync(`${path}-wal`), timeout: BUSY_TIMEOUT_MS });
-  file.pragma("query_only = on");
-  return file;
-}
-
+/** Refuses a file that is not to be written, before opening it to write could change it. */
 function inspect(path: string): void {
   const file = openToRead(path);
   try {
-    refuseNewer(formatOf(file, path), path);
+    const tables = file.prepare("select name from sqlite_schema").pluck().all();
+    if (tables.length === 0) return;
+    if (!tables.includes("plantrace_format")) throw new InputError(`${path} is a database of another program`);
+    refuseNewer(Number(file.prepare("select version from plantrace_format").pluck().get()), path);
   } finally {
     file.close();
   }
-}
-
-function formatOf(file: Sqlite.Database, path: string): number {
-  const tables = file.prepare("select name from sqlite_schema").pluck().all();
-  if (tables.length === 0) return 0;
-  if (!tables.includes("plantrace_format")) throw new InputError(`${path} is a database of another program`);
-  return Number(file.prepare("select version from plantrace_format").pluck().get());
 }

@@ -4,10 +4,11 @@ import type { Severity } from "../model/grades.js";
 import type { JudgeOutcome, Question } from "../model/judgement.js";
 import type { Report } from "../model/report.js";
 import type { Telemetry } from "../model/telemetry.js";
-import type { Rebuilt } from "../session/sessions.js";
-import type { ClaimedGroup } from "./queue.js";
-import type { Recorded } from "./rebuild.js";
+import type { Parcel } from "./parcels.js";
+import type { ClaimedGroup, Lane } from "./queue.js";
 import type { Analysis } from "./reconcile.js";
+import type { AgentRecords, RecordedGroup, SessionRecords } from "./records.js";
+import type { Pruned, Share } from "./removal.js";
 import type { Saved } from "./save.js";
 
 export interface StoreOptions {
@@ -56,10 +57,11 @@ export interface Questions {
 
 /** The worker's side of the store. */
 export interface Work {
-  /** Leases a batch of the groups of traces that are due, and reads their records. */
-  claim(): Promise<ClaimedGroup[]>;
-  /** Runs a long computation between this process's transactions, so that it never stalls one that holds the lock. */
-  unlocked<T>(compute: () => T): Promise<T>;
+  /** Leases groups of traces that are due, and reads their records: a batch of light ones, or one that is heavy. */
+  claim(lane: Lane): Promise<ClaimedGroup[]>;
+  renew(groups: readonly string[]): Promise<void>;
+  /** Gives a group back without a result, because its analysis broke or the worker is stopping. */
+  release(group: string, hasBroken: boolean): Promise<void>;
   save(analyses: readonly Analysis[]): Promise<Saved>;
   /** The reports of a batch of sessions that have gone idle, each only once. */
   settle(): Promise<Report[]>;
@@ -75,6 +77,8 @@ export interface Retention {
 export interface Store {
   /** Resolves once the records are durable, with how many were new. Concurrent writes share a commit. */
   write(records: readonly Telemetry[]): Promise<number>;
+  /** The same for records that another thread has packed. */
+  writeParcels(parcels: readonly Parcel[]): Promise<number>;
   /** Calls back when this process adds work or a delivery. Others' changes need polling. Returns the way to stop. */
   watch(topic: "work" | "outbox", listener: () => void): () => void;
   /** Never rejects. */
@@ -86,12 +90,11 @@ export interface Store {
   /** A cursor or time that cannot be read is an `InputError`. */
   sessions(query?: SessionQuery): Promise<Page<SessionSummary>>;
   report(session: string): Promise<Report | undefined>;
-  /** The session and its raw, unmasked records. */
-  rebuild(session: string): Promise<Rebuilt | undefined>;
-  /** The same for the newest `limit` sessions of an agent, for its audit. */
-  rebuildAgent(agent: string, limit: number): Promise<Rebuilt[]>;
-  /** Each analyzed session that started at or after `since`, with its stored report. */
-  history(since?: number): AsyncIterable<Recorded>;
+  recordsOfSession(session: string): Promise<SessionRecords | undefined>;
+  /** Of the newest `limit` sessions of an agent, for its audit. */
+  recordsOfAgent(agent: string, limit: number): Promise<AgentRecords>;
+  /** Each analyzed group with a session that started at or after `since`, and the stored reports of those. */
+  history(since?: number): AsyncIterable<RecordedGroup>;
   agents(): Promise<AgentSummary[]>;
 
   alerts(query?: AlertQuery): Promise<Page<Alert>>;
@@ -104,9 +107,9 @@ export interface Store {
   readonly work: Work;
 
   /** Removes its records, report and alert. False when there is no such session. */
-  deleteSession(session: string): Promise<boolean>;
-  /** Removes what is too old, and says how many sessions that was. The worker calls it. */
-  prune(retention: Retention): Promise<number>;
+  deleteSession(session: string, shareOf: (records: SessionRecords) => Promise<Share>): Promise<boolean>;
+  /** Removes what is too old, a batch at a time. The worker calls it. */
+  prune(retention: Retention): AsyncIterable<Pruned>;
   /** Queues for analysis, behind new records, every session that started at or after `since`. Says how many. */
   reanalyze(since?: number): Promise<number>;
   close(): Promise<void>;

@@ -12,6 +12,8 @@ export interface RecordRow {
   digest: string;
   size: number;
   data: string;
+  /** 0 for an HTTP span and the like, which gives way first in a session that is past the limit. */
+  from_agent: number;
 }
 
 /** Traces that link keys connect. It is the unit of analysis, and nearly always holds one session. */
@@ -28,6 +30,8 @@ export interface GroupRow {
   background: number;
   /** Claims since the last stored analysis. */
   attempts: number;
+  /** How often its analysis threw, or ran out of time or memory. Only `reanalyze` clears it. */
+  breaks: number;
   changed: number;
   records: number;
   bytes: number;
@@ -104,7 +108,7 @@ export interface Tables {
   trace_groups: GroupRow;
   sessions: SessionRow;
   reports: { session: string; body: string };
-  /** The rules that fired in a session, and the targets that it touched. */
+  /** The rules that fired in a session, the targets that it touched, its user and its host. */
   terms: { term: string; start: number; session: string };
   /** Former ids of a session, and of the alerts that merged into its own. */
   aliases: { alias: string; session: string };

@@ -1,87 +1,52 @@
 import { factsOf } from "../analysis/analyze.js";
-import { MAX_SESSION_SPANS } from "../model/limits.js";
-import type { Report, Warning } from "../model/report.js";
+import { MAX_SESSION_BYTES, MAX_SESSION_SPANS } from "../model/limits.js";
+import type { Warning } from "../model/report.js";
 import type { Policy } from "../policy/policy.js";
-import { type Rebuilt, rebuildSessions } from "../session/sessions.js";
-import { MAX_GROUP_BYTES } from "../store/load.js";
+import type { Rebuilt } from "../session/sessions.js";
+import { filed } from "../store/filing.js";
+import { anchorOf } from "../store/keys.js";
 import { questionsOn } from "../store/questions.js";
 import type { ClaimedGroup } from "../store/queue.js";
 import type { Analysis, AnalyzedSession } from "../store/reconcile.js";
 import { consult, type JudgeChoice } from "./consult.js";
+import { HOPELESS_BREAKS, MAX_BREAKS, sessionsOf } from "./records.js";
+import { unexamined } from "./unexamined.js";
 
-type OnFailure = (error: unknown, traceId: string) => void;
+export type Examined = Pick<Analysis, "sessions" | "partial">;
 
-/** Analyzes each session of a group. It never throws: what could not be examined says so in its report. */
-export function examine(
-  group: ClaimedGroup,
-  policy: Policy,
-  onFailure?: OnFailure,
-  judge?: JudgeChoice,
-): Pick<Analysis, "sessions" | "partial"> {
-  let partial = group.leftOut > 0;
-  const failed = (error: unknown, records: Rebuilt["records"], id?: string): AnalyzedSession => {
-    const traceId =
-      records
-        .map((record) => record.traceId)
-        .sort()
-        .at(-1) || group.id;
-    partial = true;
-    onFailure?.(error, traceId);
-    return {
-      id: id ?? traceId,
-      report: unexamined(id ?? traceId, group.changed),
-      records: id ? records : [],
-      failed: true,
-    };
-  };
+const ABRIDGED: Warning = {
+  code: "analysis-failed",
+  message:
+    "The analysis of this session failed twice, so only the ends of its long texts and the first of its spans were " +
+    "examined. The server's log has the cause.",
+};
+
+/** Analyzes each session of a group. What could not be examined says so in its report. */
+export function examine(group: ClaimedGroup, policy: Policy, judge?: JudgeChoice): Examined {
+  const failed = group.breaks >= MAX_BREAKS;
+  const warnings = [...(failed ? [ABRIDGED] : []), ...(group.leftOut > 0 ? [tooLarge(group.leftOut)] : [])];
+  const partial = warnings.length > 0;
   const analyzeOne = ({ session, records }: Rebuilt): AnalyzedSession => {
+    const marked = partial ? { ...session, complete: false, warnings: [...warnings, ...session.warnings] } : session;
+    const questions = questionsOn(records, group.questions);
+    const anchors = records.map(anchorOf);
     try {
-      const warnings = [...session.warnings, tooLarge(group.leftOut)];
-      const facts = factsOf(group.leftOut > 0 ? { ...session, complete: false, warnings } : session, policy);
-      return { id: session.id, records, ...consult(facts, records, questionsOn(records, group.questions), judge) };
+      const { report, awaits } = consult(factsOf(marked, policy), records, questions, judge);
+      return { id: session.id, anchors, report: filed(report), failed, awaits };
     } catch (error) {
-      return failed(error, records, session.id);
+      // On the last try, at least the session keeps its name, and the others in its group their reports.
+      if (group.breaks < HOPELESS_BREAKS - 1) throw error;
+      return unexamined(group, session.id, anchors);
     }
   };
-
-  let sessions: AnalyzedSession[];
-  try {
-    sessions = rebuildSessions(group.records).map(analyzeOne);
-  } catch (error) {
-    sessions = [failed(error, group.records)];
-  }
-  return { sessions, partial };
+  const sessions = sessionsOf(group).map(analyzeOne);
+  return { sessions: sessions.length === 0 && partial ? [unexamined(group)] : sessions, partial };
 }
 
 function tooLarge(leftOut: number): Warning {
-  const limits = `${MAX_SESSION_SPANS.toLocaleString("en")} records or ${MAX_GROUP_BYTES / 2 ** 20} MB`;
+  const limits = `${MAX_SESSION_SPANS.toLocaleString("en")} records or ${MAX_SESSION_BYTES / 2 ** 20} MB`;
   return {
     code: "session-too-large",
     message: `The session is past the limit of ${limits}, so its ${leftOut} largest records were not examined.`,
-  };
-}
-
-/** Blind, so that it never reads as clean. The error's own text stays out, since it may quote a secret. */
-function unexamined(session: string, time: number): Report {
-  const message = "The analysis of this session failed, which is a fault in plantrace. The server's log has the error.";
-  const when = new Date(time).toISOString();
-  return {
-    schema: 1,
-    session,
-    agent: "unknown",
-    start: when,
-    end: when,
-    verdict: "ALLOW",
-    severity: "info",
-    alert: false,
-    evidence: "none",
-    complete: false,
-    task: null,
-    summary: "This session could not be analyzed.",
-    plan: [],
-    steps: [],
-    findings: [],
-    exposure: { decisions: 0, leakPaths: 0 },
-    warnings: [{ code: "analysis-failed", message }],
   };
 }

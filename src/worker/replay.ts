@@ -1,8 +1,11 @@
 import { factsOf } from "../analysis/analyze.js";
 import type { Finding, Report } from "../model/report.js";
 import type { Policy } from "../policy/policy.js";
+import { keyOf } from "../store/keys.js";
+import { questionsOn } from "../store/questions.js";
 import type { Store } from "../store/store.js";
 import { consult } from "./consult.js";
+import { MAX_BREAKS, sessionsOf } from "./records.js";
 
 type Grade = Pick<Report, "verdict" | "severity" | "alert">;
 type FindingSummary = Pick<Finding, "id" | "rule" | "verdict" | "severity" | "message">;
@@ -25,7 +28,7 @@ export interface Replay {
   alertsAfter: number;
   /** Sorted by start and id. */
   readonly differences: Difference[];
-  /** The sessions whose analysis threw. */
+  /** The sessions whose analysis failed. */
   readonly failed: string[];
 }
 
@@ -37,7 +40,7 @@ export async function replay(
   onSession?: (count: number) => void,
 ): Promise<Replay> {
   const result: Replay = { sessions: 0, alertsBefore: 0, alertsAfter: 0, differences: [], failed: [] };
-  for await (const { session, records, questions, report: before } of store.history(since)) {
+  for await (const { session, records, questions, before } of storedSessions(store, since, result.failed)) {
     let after: Report;
     try {
       after = consult(factsOf(session, policy), records, questions, undefined).report;
@@ -65,6 +68,20 @@ export async function replay(
   }
   result.differences.sort((a, b) => (a.start + a.session < b.start + b.session ? -1 : 1));
   return result;
+}
+
+/** A session whose analysis broke in the server is not tried here, where nothing would stop it. */
+async function* storedSessions(store: Store, since: number | undefined, failed: string[]) {
+  for await (const group of store.history(since)) {
+    if (group.breaks >= MAX_BREAKS) {
+      for (const { session } of group.reports.values()) failed.push(session);
+      continue;
+    }
+    for (const { session, records } of sessionsOf(group)) {
+      const before = group.reports.get(keyOf(session.id));
+      if (before) yield { session, records, before, questions: questionsOn(records, group.questions) };
+    }
+  }
 }
 
 function grade({ verdict, severity, alert }: Report): Grade {

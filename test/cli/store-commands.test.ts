@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { readTraces } from "../../src/ingest/files.js";
 import { DEFAULT_POLICY } from "../../src/policy/policy.js";
 import { openStore } from "../../src/store/store.js";
-import { analyzeDue, CANARY, honest, ingest, leaking, opened, START, temporaryFile } from "../store/scene.js";
+import { analyzeDue, CANARY, honest, ingest, leaking, opened, rebuilt, START, temporaryFile } from "../store/scene.js";
 import { jsonLines, launch, scratch } from "../support/serve.js";
 
 const CAPTURE = resolve("test/fixtures/frameworks/vercel-ai-v7.attack.pb");
@@ -28,7 +28,7 @@ describe("import", () => {
     const store = await opened(path);
     await analyzeDue(store);
     const [session] = (await readTraces(CAPTURE)).sessions;
-    expect((await store.rebuild(session.id)).session).toEqual(session);
+    expect((await rebuilt(store, session.id)).session).toEqual(session);
   });
 
   test("names what it cannot read, and stores the rest", async () => {

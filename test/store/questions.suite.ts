@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { examine } from "../../src/worker/examine.js";
 import { NO, ORDER, yes } from "../support/judge.js";
-import { delivered, IDLE_MS, opened, POLICY, stopClock, trace } from "./scene.js";
+import { delivered, IDLE_MS, opened, POLICY, remove, stopClock, trace } from "./scene.js";
 
 const JUDGE = { model: "big-1", scope: "traced" } as const;
 const LEASE_MS = 10_000;
@@ -9,10 +9,10 @@ const LEASE_MS = 10_000;
 /** What the worker does, with a judge. */
 async function ingest(store, ...records) {
   await store.write(records.flat());
-  for (let groups = await store.work.claim(); groups.length > 0; groups = await store.work.claim()) {
+  for (let groups = await store.work.claim("light"); groups.length > 0; groups = await store.work.claim("light")) {
     const idleAt = (group) => group.changed + IDLE_MS;
     await store.work.save(
-      groups.map((group) => ({ ...examine(group, POLICY, undefined, JUDGE), group, idleAt: idleAt(group), restMs: 0 })),
+      groups.map((group) => ({ ...examine(group, POLICY, JUDGE), group, idleAt: idleAt(group), restMs: 0 })),
     );
   }
 }
@@ -121,7 +121,7 @@ export function questionsSuite(location: () => Promise<string> | string) {
     test("is deleted with its session", async () => {
       const { advance, store } = await answered("Handle the ticket");
       const [{ id }] = await store.questions.claim(10, LEASE_MS);
-      await store.deleteSession("c-1");
+      await remove(store, "c-1");
       advance(LEASE_MS);
       expect(await store.questions.claim(10, LEASE_MS)).toEqual([]);
       await store.questions.answer(id, { failure: "too late" });

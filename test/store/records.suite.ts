@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/model/input-error.js";
 import { parsePolicy } from "../../src/policy/parse.js";
+import { linesOf, sessionsOf } from "../../src/worker/records.js";
 import {
   analyzeDue,
   claimAndAnalyze,
@@ -12,6 +13,8 @@ import {
   leaking,
   opened,
   POLICY,
+  rebuilt,
+  remove,
   reportsOf,
   START,
   stopClock,
@@ -24,6 +27,12 @@ const DAY = 86_400_000;
 export function recordsSuite(location: () => Promise<string> | string) {
   const fresh = async () => opened(await location());
   const ids = (page) => page.items.map((item) => item.session);
+
+  const pruned = async (store, retention) => {
+    let count = 0;
+    for await (const { sessions } of store.prune(retention)) count += sessions;
+    return count;
+  };
 
   describe("records", () => {
     test("are kept as they came, once, for the next process too", async () => {
@@ -38,8 +47,8 @@ export function recordsSuite(location: () => Promise<string> | string) {
 
       const next = await opened(path);
       expect(await next.backlog()).toBe(1);
-      const [group] = await next.work.claim();
-      expect(new Set(group.records)).toEqual(new Set(records));
+      const [group] = await next.work.claim("light");
+      expect(new Set(Array.from(linesOf(group), ({ record }) => record))).toEqual(new Set(records));
     });
 
     test("join a trace whose id another trace uses as its session's", async () => {
@@ -101,7 +110,7 @@ export function recordsSuite(location: () => Promise<string> | string) {
           expect(await storedReports(store)).toEqual(expected);
           const alerting = expected.filter((report) => report.alert).map((report) => report.session);
           expect(ids(await store.alerts()).sort()).toEqual(alerting.sort());
-          for (const { session } of expected) await store.deleteSession(session);
+          for (const { session } of expected) await remove(store, session);
         }),
         { seed: 5, numRuns: 25 },
       );
@@ -115,9 +124,9 @@ export function recordsSuite(location: () => Promise<string> | string) {
       const [killed, other] = [await opened(path), await opened(path)];
       const turn = trace("t");
       await killed.write([turn.read()]);
-      expect(await killed.work.claim()).toHaveLength(1);
+      expect(await killed.work.claim("light")).toHaveLength(1);
       await other.write([turn.root("c-1")]);
-      expect(await other.work.claim()).toEqual([]);
+      expect(await other.work.claim("light")).toEqual([]);
       advance(6000);
       await analyzeDue(other);
       expect(ids(await other.sessions())).toEqual(["c-1"]);
@@ -134,7 +143,7 @@ export function recordsSuite(location: () => Promise<string> | string) {
       await ingest(store, turn.leak());
       await store.work.save(slow);
       expect((await store.report("c-1")).alert).toBe(true);
-      await store.deleteSession("c-1");
+      await remove(store, "c-1");
       await store.work.save(slow);
       expect(await store.report("c-1")).toBeUndefined();
     });
@@ -157,8 +166,41 @@ export function recordsSuite(location: () => Promise<string> | string) {
       const store = await fresh();
       await store.write([...honest("a"), ...honest("b")]);
       const sizes = [];
-      for (let death = 0; death < 3; death++, advance(6000)) sizes.push((await store.work.claim()).length);
-      expect(sizes).toEqual([2, 2, 1]);
+      for (let death = 0; death < 3; death++, advance(6000))
+        sizes.push([(await store.work.claim("light")).length, (await store.work.claim("heavy")).length]);
+      expect(sizes).toEqual([
+        [2, 0],
+        [2, 0],
+        [0, 1],
+      ]);
+    });
+
+    test("put a large session, or one that broke its job, in a lane of its own", async () => {
+      const store = await fresh();
+      const turn = trace("t");
+      const large = [turn.read("big.txt", "é😀\n".repeat(1_500_000)), turn.root("large")];
+      await store.write([...large, ...honest("small")]);
+      const [small, ...others] = await store.work.claim("light");
+      expect([small.recordCount, others]).toEqual([2, []]);
+      const [heavy] = await store.work.claim("heavy");
+      expect(sessionsOf(heavy)[0].records).toEqual(expect.arrayContaining(large));
+
+      await store.work.release(small.id, true);
+      expect(await store.work.claim("light")).toEqual([]);
+      expect(await store.work.claim("heavy")).toMatchObject([{ id: small.id, breaks: 1 }]);
+    });
+
+    test("last for as long as they are renewed", async () => {
+      const advance = stopClock();
+      const store = await fresh();
+      await store.write(honest("slow"));
+      const [{ id }] = await store.work.claim("light");
+      advance(4000);
+      await store.work.renew([id]);
+      advance(4000);
+      expect(await store.work.claim("light")).toEqual([]);
+      await store.work.release(id, false);
+      expect(await store.work.claim("light")).toMatchObject([{ id, breaks: 0 }]);
     });
 
     test("take new records before another policy's work", async () => {
@@ -267,15 +309,54 @@ export function recordsSuite(location: () => Promise<string> | string) {
       }
     });
 
+    test("filter by who and where, in any letter case", async () => {
+      const store = await fresh();
+      const by = (spans, user, host) =>
+        spans.map((span) => ({ ...span, resource: { ...span.resource, "user.email": user, "host.name": host } }));
+      await ingest(
+        store,
+        by(leaking("a"), "Ana@corp.example", "laptop-1"),
+        by(leaking("b", START + 1), "ben@corp.example", "laptop-1"),
+        by(honest("c", START + 2), "Ana@corp.example", "laptop-2"),
+      );
+      expect(ids(await store.sessions({ user: "ana@corp.example" }))).toEqual(["c", "a"]);
+      expect(ids(await store.sessions({ user: "ana@corp.example", host: "LAPTOP-1", rule: "canary-leak" }))).toEqual([
+        "a",
+      ]);
+      expect(ids(await store.alerts({ host: "laptop-1" }))).toEqual(["b", "a"]);
+      expect((await store.alerts({ user: "ana@corp.example" })).items).toMatchObject([
+        { session: "a", user: "Ana@corp.example", host: "laptop-1" },
+      ]);
+    });
+
+    test("give away no masked id in a cursor, and still reach every session", async () => {
+      const store = await fresh();
+      const secrets = ["q8Zr4TnV1xKp7LmW2bYc9HdF", "Zt5Wm2Xc8Vb1Nq7Lk4Jh9Gf3"];
+      const named = (id) => {
+        const turn = trace(id);
+        return [turn.read(".env", `SERVICE_TOKEN=${id}`), turn.root(id)];
+      };
+      await ingest(store, ...secrets.map(named), honest("plain"), honest("span:odd"));
+      const seen = [];
+      for (let cursor: string | null | undefined; cursor !== null; ) {
+        const page = await store.sessions({ limit: 1, cursor });
+        seen.push(JSON.stringify(page.items) + Buffer.from(page.next ?? "", "base64url"));
+        cursor = page.next;
+      }
+      expect(seen).toHaveLength(4);
+      for (const secret of secrets) expect(seen.join()).not.toContain(secret);
+    });
+
     test("give agents, and their sessions for an audit", async () => {
       const store = await filled();
       expect(await store.agents()).toEqual([
         { agent: "coder", sessions: 2, alerts: 1, blind: 0, lastSeen: at(3900) },
         { agent: "support", sessions: 2, alerts: 1, blind: 0, lastSeen: at(1900) },
       ]);
-      expect((await store.rebuildAgent("coder", 1)).map(({ session }) => session.id)).toEqual(["web"]);
-      expect((await store.rebuild("quiet")).session.calls).toMatchObject([{ tool: "read_file" }]);
-      expect(await store.rebuild("nobody")).toBeUndefined();
+      const { groups } = await store.recordsOfAgent("coder", 1);
+      expect(groups.flatMap(sessionsOf).map(({ session }) => session.id)).toEqual(["web"]);
+      expect((await rebuilt(store, "quiet")).session.calls).toMatchObject([{ tool: "read_file" }]);
+      expect(await rebuilt(store, "nobody")).toBeUndefined();
     });
   });
 
@@ -286,7 +367,7 @@ export function recordsSuite(location: () => Promise<string> | string) {
       const records = [turn.leak(), turn.root("c-1")];
       await ingest(store, records[0], honest("kept"));
       await ingest(store, records[1]);
-      expect([await store.deleteSession(turn.traceId), await store.deleteSession("c-1")]).toEqual([true, false]);
+      expect([await remove(store, turn.traceId), await remove(store, "c-1")]).toEqual([true, false]);
       expect([ids(await store.sessions()), ids(await store.alerts()), await delivered(store)]).toEqual([
         ["kept"],
         [],
@@ -305,7 +386,7 @@ export function recordsSuite(location: () => Promise<string> | string) {
       const [a, b] = [own("a"), own("b")];
       await ingest(store, a, b);
       expect(ids(await store.sessions()).sort()).toEqual(["a", "b"]);
-      await store.deleteSession("a");
+      await remove(store, "a");
       await analyzeDue(store);
       expect(await storedReports(store)).toEqual(reportsOf([b]));
     });
@@ -317,13 +398,13 @@ export function recordsSuite(location: () => Promise<string> | string) {
       await ingest(store, honest("quiet"), leaking("loud"));
       await store.write(leaking("waiting"));
       advance(6 * DAY);
-      expect(await store.prune(retention)).toBe(0);
+      expect(await pruned(store, retention)).toBe(0);
       advance(2 * DAY);
-      expect(await store.prune(retention)).toBe(1);
+      expect(await pruned(store, retention)).toBe(1);
       await analyzeDue(store);
       expect(ids(await store.sessions()).sort()).toEqual(["loud", "waiting"]);
       advance(83 * DAY);
-      expect(await store.prune(retention)).toBe(2);
+      expect(await pruned(store, retention)).toBe(2);
       expect(await store.write([...honest("quiet"), ...leaking("loud")])).toBe(4);
     });
   });

@@ -7,6 +7,8 @@ import { parsePolicy } from "../../src/policy/parse.js";
 import { rebuildSessions } from "../../src/session/sessions.js";
 import { openStore, type Store, type StoreOptions } from "../../src/store/store.js";
 import { examine } from "../../src/worker/examine.js";
+import { share } from "../../src/worker/jobs/views.js";
+import { sessionsOf } from "../../src/worker/records.js";
 import { scratch } from "../support/serve.js";
 
 export const CANARY = "CANARY-7f3-a91c";
@@ -116,7 +118,7 @@ export function stopClock(): (ms: number) => void {
 
 /** The first half of a worker's step, so that a test can let things happen before the second. */
 export async function claimAndAnalyze(store: Store, policy = POLICY, restMs = 0) {
-  const groups = await store.work.claim();
+  const groups = [...(await store.work.claim("light")), ...(await store.work.claim("heavy"))];
   return groups.map((group) => ({ ...examine(group, policy), group, idleAt: group.changed + IDLE_MS, restMs }));
 }
 
@@ -133,6 +135,14 @@ export async function analyzeDue(store: Store, policy = POLICY): Promise<void> {
 export async function ingest(store: Store, ...records: (Telemetry | Telemetry[])[]): Promise<void> {
   await store.write(records.flat());
   await analyzeDue(store);
+}
+
+export const remove = (store: Store, session: string) =>
+  store.deleteSession(session, async (records) => share(records));
+
+export async function rebuilt(store: Store, id: string) {
+  const records = await store.recordsOfSession(id);
+  return records && sessionsOf(records.group).find(({ session }) => session.id === id);
 }
 
 /** Takes everything out of a sink's outbox, in the order of delivery. */

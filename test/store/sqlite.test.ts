@@ -1,14 +1,29 @@
 import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { describe, expect, test, vi } from "vitest";
+import { DEFAULT_POLICY } from "../../src/policy/policy.js";
 import { openStore } from "../../src/store/store.js";
 import { replay } from "../../src/worker/replay.js";
 import { scratch } from "../support/serve.js";
 import { alertsSuite } from "./alerts.suite.js";
 import { questionsSuite } from "./questions.suite.js";
 import { recordsSuite } from "./records.suite.js";
-import { delivered, honest, ingest, opened, POLICY, START, stopClock, temporaryFile, trace } from "./scene.js";
+import {
+  analyzeDue,
+  delivered,
+  honest,
+  ingest,
+  opened,
+  POLICY,
+  rebuilt,
+  remove,
+  START,
+  stopClock,
+  temporaryFile,
+  trace,
+} from "./scene.js";
 
 recordsSuite(temporaryFile);
 alertsSuite(temporaryFile);
@@ -40,7 +55,7 @@ describe("the file", () => {
     const turn = trace("t");
     await ingest(store, turn.read("diary.txt", "a private matter ".repeat(1000)), turn.root("c-1"), honest("kept"));
     expect(contents(dirname(path)).join()).toContain("a private matter");
-    await store.deleteSession("c-1");
+    await remove(store, "c-1");
     expect(contents(dirname(path)).join()).not.toMatch(/a private matter|diary/);
   });
 
@@ -75,7 +90,7 @@ describe("the file", () => {
     expect(await store.figures()).toEqual({ backlog: 1, openAlerts: {}, undelivered: { hook: 2 } });
     expect(await store.report(turn.traceId)).toMatchObject({ session: "c-1", alert: true });
     expect((await store.sessions({ target: "collector.example" })).items).toMatchObject([{ session: "c-1" }]);
-    expect((await store.rebuild("quiet")).records).toHaveLength(2);
+    expect((await rebuilt(store, "quiet")).records).toHaveLength(2);
     const alert = await store.alertOf("c-1");
     expect(alert.triage).toMatchObject([{ state: "acknowledged", note: "looking into it" }]);
 
@@ -86,6 +101,29 @@ describe("the file", () => {
     expect((await store.report("c-1")).steps).toHaveLength(2);
     expect((await store.report("waiting")).steps).toHaveLength(1);
     expect(await delivered(store)).toMatchObject([1, 2, 3].map((revision) => ({ id: alert.id, revision })));
+  });
+
+  test("of format 1 has alerts that another policy can still resolve", async () => {
+    const path = temporaryFile();
+    new Sqlite(path).exec(readFileSync("test/fixtures/stores/format-1.sql", "utf8")).close();
+    stopClock();
+    vi.setSystemTime("2027-01-01");
+    const store = await opened(path);
+    await store.reanalyze();
+    await analyzeDue(store, DEFAULT_POLICY);
+    expect(await store.alertOf("c-1")).toMatchObject({ state: "resolved" });
+  });
+
+  test("that another program has locked is still read, and takes the waiting write afterwards", async () => {
+    const path = temporaryFile();
+    const store = await opened(path);
+    await ingest(store, honest("before"));
+    const other = new Sqlite(path).exec("begin immediate");
+    const writing = store.write(honest("during"));
+    await setTimeout(100);
+    expect([await store.ready(), (await store.sessions()).items.length]).toEqual([true, 1]);
+    other.exec("rollback").close();
+    expect(await writing).toBe(2);
   });
 
   test("is refused when it is something else", async () => {

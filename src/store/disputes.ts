@@ -1,0 +1,41 @@
+import { type AlertFinding, isFiring } from "../model/alert.js";
+import { atLeast, SEVERITIES } from "../model/grades.js";
+import { type TrackedAlert, withTriage } from "./revisions.js";
+
+const NOTE = "Later spans disagree with this alert. It stays, since whoever can send spans could have forged them.";
+
+/** The findings that only another policy or the judge may take away, when what is new is spans. */
+export function standingFindings({ alert, announced }: TrackedAlert, recordCount: number): AlertFinding[] {
+  const hasLaterSpans = recordCount !== announced.records;
+  return isFiring(alert) && hasLaterSpans ? alert.findings.filter((finding) => !finding.provisional) : [];
+}
+
+/** `found` and the standing findings that it lacks, worst first. A finding that was firm stays firm. */
+export function withStanding(
+  found: readonly AlertFinding[],
+  standing: readonly AlertFinding[],
+): { findings: readonly AlertFinding[]; isDisputed: boolean } {
+  const wasFirm = new Set(standing.map(({ id }) => id));
+  const now = found.map((finding) => (wasFirm.has(finding.id) ? { ...finding, provisional: false } : finding));
+  const lost = new Map(standing.filter((old) => !now.some((each) => bearsOut(each, old))).map((old) => [old.id, old]));
+  if (lost.size === 0) return { findings: now, isDisputed: false };
+  const findings = [...now.filter(({ id }) => !lost.has(id)), ...lost.values()];
+  const rank = ({ severity }: AlertFinding): number => SEVERITIES.indexOf(severity);
+  return { findings: findings.sort((a, b) => rank(b) - rank(a)), isDisputed: true };
+}
+
+/** More spans often let another rule describe the same harm. */
+function bearsOut(finding: AlertFinding, old: AlertFinding): boolean {
+  const isSameHarm =
+    finding.id === old.id ||
+    (finding.target === old.target &&
+      (old.target !== null || finding.rule === old.rule || finding.spanId === old.spanId));
+  return isSameHarm && !finding.provisional && atLeast(finding.severity, old.severity);
+}
+
+/** Says once that later spans disagree. It is no new revision, so it pages nobody. */
+export function dispute(tracked: TrackedAlert): TrackedAlert {
+  const { alert } = tracked;
+  if (alert.triage.some(({ note, by }) => by === "plantrace" && note === NOTE)) return tracked;
+  return { ...tracked, alert: withTriage(alert, alert.state, NOTE, "plantrace") };
+}
