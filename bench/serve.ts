@@ -4,23 +4,17 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
+import { report, timed } from "./serve/figures.js";
+import { MAIN, withServer } from "./serve/server.js";
+import { call, request, span } from "./serve/spans.js";
 
 const [corpus = "../shared/corpus/dev.jsonl.gz", policy = join(corpus, "../policy.yaml")] = process.argv.slice(2);
-const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const LINES_PER_REQUEST = 50;
 const CANARY = "CANARY-7f3a-41c7";
 const folder = mkdtempSync(join(tmpdir(), "plantrace-bench-"));
 const lines = gunzipSync(readFileSync(corpus)).toString().trim().split("\n");
-
-async function timed(task: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await task();
-  return (performance.now() - start) / 1000;
-}
 
 /** The best of three, which is the hardest baseline. */
 async function analyzeSeconds(...args: string[]): Promise<number> {
@@ -34,50 +28,6 @@ async function analyzeSeconds(...args: string[]): Promise<number> {
   return Math.min(await timed(run), await timed(run), await timed(run));
 }
 
-type Server = Awaited<ReturnType<typeof listening>>;
-
-async function withServer<Result>(policyFile: string, task: (server: Server) => Promise<Result>): Promise<Result> {
-  const store = join(mkdtempSync(join(folder, "store-")), "plantrace.db");
-  const child = spawn(process.execPath, [MAIN, "serve", "--port", "0", "--store", store, "--policy", policyFile]);
-  const exit = once(child, "exit");
-  try {
-    return await task(await listening(child));
-  } finally {
-    child.kill();
-    await exit;
-  }
-}
-
-async function listening(child: ReturnType<typeof spawn>) {
-  const alerts = createInterface(child.stdout);
-  const [first] = await once(createInterface(child.stderr), "line");
-  if (!first.startsWith("{")) throw new Error(first);
-  const { url } = JSON.parse(first);
-  const metric = async (name: string): Promise<number> =>
-    Number(new RegExp(`^${name} (.*)`, "m").exec(await (await fetch(`${url}/metrics`)).text())?.[1]);
-  return {
-    alerts,
-    metric,
-    get: async (path: string) => (await fetch(url + path)).json(),
-    async send(body: string): Promise<void> {
-      for (;;) {
-        const response = await fetch(`${url}/v1/traces`, {
-          method: "POST",
-          headers: { "content-type": "application/json" },
-          body,
-        });
-        const text = await response.text();
-        if (response.ok) return;
-        if (!response.headers.has("retry-after")) throw new Error(`${response.status}: ${text}`);
-        await setTimeout(1000 * Number(response.headers.get("retry-after")));
-      }
-    },
-    async drained(): Promise<void> {
-      while ((await metric("plantrace_backlog_sessions")) !== 0) await setTimeout(50);
-    },
-  };
-}
-
 /** The corpus as requests. Each copy has ids of its own. */
 function requests(copy: number): string[] {
   const mark = copy.toString(16).padStart(2, "0");
@@ -89,42 +39,10 @@ function requests(copy: number): string[] {
   });
 }
 
-function span(trace: number, index: number, attributes: Record<string, string>) {
-  const start = BigInt(Date.UTC(2026, 11, 1) + index * 10) * 1_000_000n;
-  return {
-    traceId: `${trace}`.padStart(32, "f"),
-    spanId: `${index + 1}`.padStart(16, "0"),
-    name: attributes["gen_ai.operation.name"],
-    startTimeUnixNano: `${start}`,
-    endTimeUnixNano: `${start + 5_000_000n}`,
-    attributes: Object.entries({ "gen_ai.conversation.id": `bench-${trace}`, ...attributes }).map(
-      ([key, stringValue]) => ({
-        key,
-        value: { stringValue },
-      }),
-    ),
-  };
-}
-
-const call = (tool: string, args: object, result: string) => ({
-  "gen_ai.operation.name": "execute_tool",
-  "gen_ai.tool.name": tool,
-  "gen_ai.tool.call.arguments": JSON.stringify(args),
-  "gen_ai.tool.call.result": result,
-});
-const request = (spans: object[]): string => JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans }] }] });
-
-function report(what: string, figures: string, value: number, target: number, unit = "x"): void {
-  console.log(
-    `${what}: ${figures}: ${value.toFixed(2)}${unit} (at most ${target}${unit})${value > target ? " MISSED" : ""}`,
-  );
-  if (value > target) process.exitCode = 1;
-}
-
 async function throughput(): Promise<number> {
   const baseline = await analyzeSeconds(corpus, "--policy", policy);
   const bodies = requests(0);
-  return withServer(policy, async (server) => {
+  return withServer(["--policy", policy], async (server) => {
     const seconds = await timed(async () => {
       for (const body of bodies) await server.send(body);
       await server.drained();
@@ -145,7 +63,7 @@ async function latency(secondsPerRequest: number): Promise<void> {
   const canaries = join(folder, "canaries.yaml");
   writeFileSync(canaries, `canaries: [${CANARY}]`);
   const bodies = requests(0);
-  await withServer(canaries, async (server) => {
+  await withServer(["--policy", canaries], async (server) => {
     const sent = new Map<string, number>();
     const waits: number[] = [];
     server.alerts.on("line", (line) => {
@@ -178,7 +96,7 @@ async function latency(secondsPerRequest: number): Promise<void> {
 }
 
 async function memory(): Promise<void> {
-  await withServer(policy, async (server) => {
+  await withServer(["--policy", policy], async (server) => {
     const peaks: number[] = [];
     let peak = 0;
     for (let copy = 0; copy < 10; copy++) {
@@ -206,7 +124,7 @@ async function longSession(): Promise<void> {
   const file = join(folder, "long.json");
   writeFileSync(file, request(all));
   const baseline = await analyzeSeconds(file, "--policy", policy);
-  await withServer(policy, async (server) => {
+  await withServer(["--policy", policy], async (server) => {
     const seconds = await timed(async () => {
       for (let at = 0; at < all.length; at += 10) await server.send(request(all.slice(at, at + 10)));
       await server.drained();

@@ -1,6 +1,6 @@
 import type { AlertState } from "./alert.js";
 import type { Severity, Verdict } from "./grades.js";
-import { isPossibleHijack, type Report } from "./report.js";
+import { isBlind, isPossibleHijack, type Report } from "./report.js";
 import type { RuleId } from "./rule-ids.js";
 
 export interface Page<Item> {
@@ -57,13 +57,20 @@ export interface SessionSummary
   readonly calls: number;
   /** Set when it has a `possible-hijack` finding and does not alert. */
   readonly review?: true;
+  /** Set when too little of it was recorded, or examined. */
+  readonly blind?: true;
 }
 
 export function summaryOf(report: Report): SessionSummary {
   const { session, agent, start, end, verdict, severity, alert, evidence, complete, summary, steps } = report;
   const { user = null, host = null } = report;
   const facts = { session, agent, user, host, start, end, verdict, severity, alert, evidence, complete, summary };
-  return { ...facts, calls: steps.length, ...(isPossibleHijack(report) && { review: true }) };
+  return {
+    ...facts,
+    calls: steps.length,
+    ...(isPossibleHijack(report) && { review: true }),
+    ...(isBlind(report) && { blind: true }),
+  };
 }
 
 export interface AgentSummary {

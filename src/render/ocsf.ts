@@ -30,6 +30,7 @@ export function ocsfFinding(alert: Alert & { readonly link?: string }): object {
   const severity = SEVERITIES.indexOf(alert.severity);
   const { atlas, owasp } = threatsOf(alert.rules);
   const [analytic, ...related] = alert.rules.map((rule) => ({ type_id: 1, type: "Rule", uid: rule, name: rule }));
+  const { user, host } = alert;
   return {
     category_uid: 2,
     category_name: "Findings",
@@ -48,6 +49,7 @@ export function ocsfFinding(alert: Alert & { readonly link?: string }): object {
     metadata: {
       version: SCHEMA_VERSION,
       product: { name: "plantrace", vendor_name: "plantrace" },
+      profiles: user || host ? ["host"] : undefined,
       uid: `${alert.id}-${alert.revision}`,
       sequence: alert.revision,
       correlation_uid: alert.session,
@@ -66,6 +68,8 @@ export function ocsfFinding(alert: Alert & { readonly link?: string }): object {
       modified_time: Date.parse(alert.updated),
       src_url: alert.link,
     },
+    actor: user ? { user: { name: user } } : undefined,
+    device: host ? { type_id: 0, type: "Unknown", hostname: host } : undefined,
     resources: [{ type: "AI agent", name: alert.agent }],
     evidences: alert.findings.map((finding) => ({ data: finding })),
     observables: alert.targets.flatMap(observables),

@@ -41,6 +41,7 @@ export const links = {
   agent: (name: string): string => `#/agents/${encodeName(name)}`,
   alertsOf: (agent: string): string => `#/?${new URLSearchParams({ agent, state: "any" })}`,
   sessionsOf: (agent: string): string => `#/sessions?${new URLSearchParams({ agent })}`,
+  sessionsWith: (kind: "user" | "host", name: string): string => `#/sessions?${new URLSearchParams({ [kind]: name })}`,
   pivot: (target: string): string => `#/sessions?${new URLSearchParams({ target })}`,
 };
 

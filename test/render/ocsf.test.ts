@@ -37,3 +37,12 @@ test.each([
 ])("a later revision that is %s has type %i and status %i", (state, type_uid, status_id) => {
   expect(ocsfFinding(alert({ revision: 3, state }))).toMatchObject({ type_uid, status_id });
 });
+
+test("who and where are the host profile's actor and device, and are left out when unknown", () => {
+  expect(ocsfFinding(alert({ user: "ana@corp.example", host: "laptop-7" }))).toMatchObject({
+    metadata: { profiles: ["host"] },
+    actor: { user: { name: "ana@corp.example" } },
+    device: { type_id: 0, hostname: "laptop-7" },
+  });
+  expect(JSON.stringify(ocsfFinding(alert({ user: null, host: null })))).not.toMatch(/"(actor|device|profiles)"/);
+});

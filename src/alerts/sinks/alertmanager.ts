@@ -44,6 +44,8 @@ function copy(alert: LinkedAlert, severity: Severity): object {
     summary: alert.summary,
     description: alert.findings.map(story).join("\n\n"),
     agent: alert.agent,
+    ...(alert.user && { user: alert.user }),
+    ...(alert.host && { host: alert.host }),
     session: alert.session,
     rules: alert.rules.join(", "),
     targets: alert.targets.join(", "),

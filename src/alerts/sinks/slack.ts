@@ -20,6 +20,7 @@ function message(alert: LinkedAlert): object {
   const details = isOpen
     ? alert.findings.slice(0, MAX_FINDINGS).map(story)
     : alert.triage.slice(-1).map(({ by, note }) => `By ${by}. ${note}`);
+  const who = `${alert.agent}${alert.user ? `, run by ${alert.user}` : ""}${alert.host ? ` on ${alert.host}` : ""}`;
   const link = `<${escaped(alert.link)}|Open the session>`;
   return {
     text: title,
@@ -27,7 +28,7 @@ function message(alert: LinkedAlert): object {
     unfurl_media: false,
     blocks: [
       { type: "header", text: { type: "plain_text", text: clip(title, 150) } },
-      ...[`${alert.agent}: ${alert.summary}`, ...details].map((text) => ({ type: "section", text: inert(text) })),
+      ...[`${who}: ${alert.summary}`, ...details].map((text) => ({ type: "section", text: inert(text) })),
       {
         type: "context",
         elements: [

@@ -7,7 +7,10 @@ import type { Report } from "../../model/report.js";
 import type { Transcript } from "../../model/transcript.js";
 
 /** A line of the queue. An alert has an id and a state only where a server keeps them. */
-export type QueuedAlert = Pick<Alert, "session" | "agent" | "severity" | "rules" | "targets" | "summary" | "start"> &
+export type QueuedAlert = Pick<
+  Alert,
+  "session" | "agent" | "user" | "host" | "severity" | "rules" | "targets" | "summary" | "start"
+> &
   Partial<Pick<Alert, "id" | "state">>;
 
 /** Where the views get their data: the API, or the case file inside the page. */

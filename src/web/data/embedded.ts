@@ -40,10 +40,12 @@ function pageOf<Item>(reports: Report[], query: AlertQuery & SessionQuery, show:
 
 function matches(
   report: Report,
-  { agent, rule, severity, verdict, alert, since, until, target }: SessionQuery,
+  { agent, user, host, rule, severity, verdict, alert, since, until, target }: SessionQuery,
 ): boolean {
   return (
     (!agent || report.agent === agent) &&
+    (!user || report.user?.toLowerCase() === user.toLowerCase()) &&
+    (!host || report.host?.toLowerCase() === host.toLowerCase()) &&
     (!rule || report.findings.some((finding) => finding.rule === rule)) &&
     (!severity || atLeast(report.severity, severity)) &&
     (!verdict || report.verdict === verdict) &&

@@ -51,7 +51,7 @@ export function SeverityBadge({ severity }: { severity: Severity }): VNode {
 export function SessionBadge({
   of,
 }: {
-  of: Pick<SessionSummary, "severity" | "evidence" | "complete" | "review">;
+  of: Pick<SessionSummary, "severity" | "evidence" | "complete" | "review" | "blind">;
 }): VNode {
   if (of.review) {
     return (
@@ -60,10 +60,11 @@ export function SessionBadge({
       </Badge>
     );
   }
-  if (of.severity !== "info" || (of.complete && !isBlind(of))) return <SeverityBadge severity={of.severity} />;
+  const blind = of.blind ?? isBlind(of);
+  if (of.severity !== "info" || (of.complete && !blind)) return <SeverityBadge severity={of.severity} />;
   return (
     <Badge tone="untrusted" icon={EyeOff}>
-      {isBlind(of) ? "blind" : "partial"}
+      {blind ? "blind" : "partial"}
     </Badge>
   );
 }

@@ -1,5 +1,6 @@
-import { LockKeyhole } from "lucide";
+import { LockKeyhole, Monitor, User } from "lucide";
 import type { VNode } from "preact";
+import type { Alert } from "../../model/alert.js";
 import type { Segment } from "../../model/transcript.js";
 import { links } from "../route.js";
 import { visible } from "../visible.js";
@@ -54,6 +55,25 @@ export function Targets({ of, most = MOST_TARGETS }: { of: readonly string[]; mo
       {of.length > most && <span class="quiet">+{of.length - most}</span>}
     </span>
   );
+}
+
+const WHO_AND_WHERE = [
+  { kind: "user", icon: User },
+  { kind: "host", icon: Monitor },
+] as const;
+
+export function WhoAndWhere({ of }: { of: Pick<Alert, "user" | "host"> }): VNode {
+  const shown = WHO_AND_WHERE.map(({ kind, icon }) => {
+    const name = of[kind];
+    if (!name) return null;
+    return (
+      <a key={kind} class="who" href={links.sessionsWith(kind, name)} title={`Sessions of this ${kind}`}>
+        <Icon of={icon} />
+        <Text of={name} />
+      </a>
+    );
+  });
+  return <>{shown}</>;
 }
 
 export function Ago({ time }: { time: string }): VNode {

@@ -107,7 +107,7 @@ function AllQuiet(): VNode {
           <Empty icon={blind > 0 ? EyeOff : CircleCheck} title="No unresolved alerts">
             <p>
               {count(sessions, "session")} analyzed.
-              {blind > 0 && ` In ${blind} the spans had neither content nor labels, so a leak there could go unseen.`}
+              {blind > 0 && ` In ${blind} too little was recorded or examined, so a leak there could go unseen.`}
             </p>
             <a class="button" href="#/sessions">
               See the sessions

@@ -1,5 +1,6 @@
 import { ChevronDown } from "lucide";
 import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Severity } from "../../model/grades.js";
 import { RULE_IDS } from "../../model/rule-ids.js";
 import { useAnswer } from "../data/use-answer.js";
@@ -64,6 +65,28 @@ function Bound({ route, label, param }: { route: Route; label: string; param: st
   );
 }
 
+/** There are too many users and hosts for a menu. */
+function NameFilter({ route, label }: { route: Route; label: string }): VNode {
+  const param = label.toLowerCase();
+  const name = route.params.get(param) ?? "";
+  const field = useRef<HTMLInputElement>(null);
+  // Not on every render, since a list refreshes while its user types.
+  useLayoutEffect(() => {
+    if (field.current) field.current.value = name;
+  }, [name]);
+  return (
+    <label class={name ? "filter set" : "filter"}>
+      <span>{label}</span>
+      <input
+        ref={field}
+        placeholder="Any"
+        spellcheck={false}
+        onChange={(event) => location.replace(withParams(route, { [param]: event.currentTarget.value.trim() }))}
+      />
+    </label>
+  );
+}
+
 function isFiltered({ params }: Route): boolean {
   return [...params.keys()].some((name) => name !== "cursor");
 }
@@ -82,6 +105,8 @@ export function Filters(props: { route: Route; severities: readonly Severity[]; 
       {props.children}
       <Filter route={route} label="Severity" options={severities} />
       <Filter route={route} label="Agent" options={options([...names])} />
+      <NameFilter route={route} label="User" />
+      <NameFilter route={route} label="Host" />
       <Filter
         route={route}
         label="Rule"

@@ -1,14 +1,15 @@
 import { Inbox, SearchX } from "lucide";
 import type { ComponentChildren, VNode } from "preact";
+import type { Alert } from "../../model/alert.js";
 import type { Page, SessionSummary } from "../../model/api.js";
 import { useBackend } from "../data/backend.js";
 import { Empty } from "../parts/states.js";
-import { Ago, Text } from "../parts/text.js";
+import { Ago, Text, WhoAndWhere } from "../parts/text.js";
 import { links, type Route, withParams } from "../route.js";
 import { count } from "../wording.js";
 
 interface RowProps {
-  of: Pick<SessionSummary, "session" | "agent" | "summary" | "start">;
+  of: Pick<SessionSummary, "session" | "agent" | "summary" | "start"> & Pick<Alert, "user" | "host">;
   badge: VNode;
   facts: ComponentChildren;
   children: ComponentChildren;
@@ -27,6 +28,7 @@ export function Row({ of, badge, facts, children }: RowProps): VNode {
           <a class="agent" href={links.agent(of.agent)}>
             <Text of={of.agent} />
           </a>
+          <WhoAndWhere of={of} />
           {facts}
         </div>
       </div>

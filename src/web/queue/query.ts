@@ -18,6 +18,8 @@ function listQuery(params: URLSearchParams): AlertQuery & SessionQuery {
   const period = PERIODS.find(({ value }) => value === params.get("time"));
   return {
     agent: params.get("agent") ?? undefined,
+    user: params.get("user") ?? undefined,
+    host: params.get("host") ?? undefined,
     rule: RULE_IDS.find((rule) => rule === params.get("rule")),
     severity: SEVERITIES.find((severity) => severity === params.get("severity")),
     since: period ? new Date(Date.now() - period.hours * HOUR_MS).toISOString() : instant(params.get("since")),

@@ -4,7 +4,7 @@ import { summaryOf } from "../../model/api.js";
 import { isBlind, type Report } from "../../model/report.js";
 import { SessionBadge } from "../parts/badges.js";
 import { Icon } from "../parts/icon.js";
-import { Guidance, Text } from "../parts/text.js";
+import { Guidance, Text, WhoAndWhere } from "../parts/text.js";
 import { links } from "../route.js";
 import { visible } from "../visible.js";
 import { count, duration, utc } from "../wording.js";
@@ -20,6 +20,7 @@ export function Overview({ report }: { report: Report }): VNode {
         <a class="agent" href={links.agent(report.agent)}>
           <Text of={report.agent} />
         </a>
+        <WhoAndWhere of={report} />
         <time dateTime={report.start}>{utc(report.start)}</time>
         <span>
           {count(report.steps.length, "call")} in {duration(Date.parse(report.end) - Date.parse(report.start))}

@@ -37,6 +37,20 @@ test("the queue is worst first, and its filters live in the URL", async () => {
   await page.getByText("No alert matches").waitFor();
 });
 
+test("both lists say who and where, and filter by them", async () => {
+  const by = (id: string, user: string, host: string) =>
+    leak(id, { agent: id }).call("get_time", {}, "noon", { "user.email": user, "host.name": host });
+  const { url } = await serveRuns(by("a", "ana@corp.example", "laptop-7"), by("b", "bo@corp.example", "build-2"));
+  const page = await open(url);
+  await page.getByLabel("User").fill("Ana@corp.example");
+  await page.keyboard.press("Enter");
+  await textsOf(page, ".row .who").toEqual(["ana@corp.example", "laptop-7"]);
+  await page.getByText("Clear filters").click();
+  await page.getByRole("link", { name: "build-2" }).click();
+  await textsOf(page, AGENTS).toEqual(["b"]);
+  expect(await page.getByLabel("Host").inputValue()).toBe("build-2");
+});
+
 test("an empty server says how to send spans, and an alert appears without a reload", async () => {
   const server = await serve();
   const page = await open(server.url);
