@@ -82,7 +82,9 @@ for (const name of chosen.length > 0 ? chosen : Object.keys(SHAPES)) {
     let became: string | undefined;
     const [beside, seconds] = await Promise.all([
       probe(server, 1e5, () => became !== undefined),
-      timed(async () => void (became = await outcome(server, body))),
+      timed(async () => {
+        became = await outcome(server, body);
+      }),
     ]);
     console.log(`${name}, ${Math.round(body.length / 1e6)} MB, ${seconds.toFixed(1)} s: ${became}`);
     for (const kind of ["health", "alert"] as const) {
