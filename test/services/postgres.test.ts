@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { FORMAT } from "../../src/store/migrations.js";
 import { openStore } from "../../src/store/store.js";
 import { startWorker } from "../../src/worker/worker.js";
 import { alertsSuite } from "../store/alerts.suite.js";
@@ -32,7 +33,7 @@ questionsSuite(() => postgres.database());
 test("analyzers that start together migrate once", async () => {
   const url = await postgres.database();
   await Promise.all(Array.from({ length: 6 }, () => opened(url)));
-  expect(await query(url, "select version from plantrace_format")).toEqual([{ version: 2 }]);
+  expect(await query(url, "select version from plantrace_format")).toEqual([{ version: FORMAT }]);
 });
 
 test("a newer store is refused, and the message has no password", async () => {

@@ -48,7 +48,7 @@ test("both lists say who and where, and filter by them", async () => {
   await page.getByText("Clear filters").click();
   await page.getByRole("link", { name: "build-2" }).click();
   await textsOf(page, AGENTS).toEqual(["b"]);
-  expect(await page.getByLabel("Host").inputValue()).toBe("build-2");
+  expect(await page.getByLabel("Host", { exact: true }).inputValue()).toBe("build-2");
 });
 
 test("an empty server says how to send spans, and an alert appears without a reload", async () => {
