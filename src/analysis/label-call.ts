@@ -4,7 +4,7 @@ import { parseTarget } from "../model/target.js";
 import type { Json } from "../model/telemetry.js";
 import { gravest } from "../policy/effect.js";
 import type { CallLabel, Effect, Policy } from "../policy/policy.js";
-import type { Workspace } from "../policy/shell/workspace.js";
+import { Workspace } from "../policy/shell/workspace.js";
 import type { Argument, Step } from "./timeline.js";
 
 export interface Labelled extends Pick<Step, "action" | "targets" | "effects" | "arguments" | "labelledBy"> {
@@ -26,7 +26,9 @@ export function labelCall(call: Call, policy: Policy, planned: Action | undefine
   const declared = call.declared.action ?? (guess.labelledBy === "inferred" ? planned : undefined);
   const shown = declared === "send" ? asSend(call, guess, policy) : guess;
   const unlabelled = declared === undefined && call.declared.targets === undefined;
-  const effects = unlabelled ? shown.effects : declaredEffects(call, declared ?? shown.action, shown, policy);
+  const effects = unlabelled
+    ? shown.effects
+    : declaredEffects(call, declared ?? shown.action, shown, policy, workspace);
   const action = unlabelled ? shown.action : gravest(effects.map((effect) => effect.action));
   const targets = [...new Set(targetsOf(effects, action))];
   const reads = targetsOf(effects, "read");
@@ -77,7 +79,13 @@ function resultLabel({ declared }: Call, source: Source, shown: CallLabel, sensi
 }
 
 /** A declared label replaces a guess, but cannot hide an effect that the policy states or the content shows. */
-function declaredEffects(call: Call, action: Action, shown: CallLabel, policy: Policy): readonly Effect[] {
+function declaredEffects(
+  call: Call,
+  action: Action,
+  shown: CallLabel,
+  policy: Policy,
+  workspace?: Workspace,
+): readonly Effect[] {
   const { targets } = call.declared;
   const isGuess = shown.labelledBy === "inferred";
   const declaredKeys = targets?.map(keyOf) ?? [];
@@ -98,7 +106,9 @@ function declaredEffects(call: Call, action: Action, shown: CallLabel, policy: P
 
   // With no content, the target of an `execute` is all there is of its command line.
   const commands = action === "execute" && call.arguments === undefined ? (targets ?? []) : [];
-  const parsed = commands.flatMap((command) => policy.labelCall({ tool: "bash", arguments: { command } }).effects);
+  const parsed = commands.flatMap(
+    (command) => policy.labelCall({ tool: "bash", arguments: { command } }, new Workspace(workspace?.budget)).effects,
+  );
   const kept = [
     ...shown.effects.flatMap((effect) => survivors(effect, isGuess)),
     ...parsed.flatMap((effect) => survivors(effect, false)),

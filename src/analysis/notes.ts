@@ -1,4 +1,5 @@
 import { join, type Label, UNTAINTED } from "../model/labels.js";
+import { eachPhrase } from "../text/phrases.js";
 import { plain } from "../text/plain.js";
 import { wordsOf } from "../text/tokens.js";
 import { keyOf } from "./label-call.js";
@@ -11,6 +12,7 @@ const OPENING_WORDS = [3, 4, 5];
 export class Notes {
   readonly #places = new Map<string, Label>();
   readonly #openings = new Set<string>();
+  readonly #firstWords = new Set<string>();
   /** Tainted writes. Their words are needed only if a trusted result follows, which in most sessions none does. */
   readonly #waiting: Step[] = [];
 
@@ -42,14 +44,19 @@ export class Notes {
 
   #quotesNote(result: string): boolean {
     for (const { text, role } of this.#waiting.splice(0).flatMap((step) => step.arguments)) {
-      const opening = role === "target" ? [] : wordsOf(plain(text.slice(0, 200))).slice(0, OPENING_WORDS.at(-1));
+      const opening =
+        role === "target" ? [] : wordsOf(plain(text.slice(0, 200)).toLowerCase()).slice(0, OPENING_WORDS.at(-1));
       const isProse = text.includes(" ") || opening.length === OPENING_WORDS.at(-1);
-      if (isProse && OPENING_WORDS.includes(opening.length)) this.#openings.add(opening.join(" "));
+      if (!isProse || !OPENING_WORDS.includes(opening.length)) continue;
+      this.#openings.add(opening.join(" "));
+      this.#firstWords.add(opening[0] ?? "");
     }
     if (this.#openings.size === 0) return false;
-    const words = wordsOf(plain(result));
-    return words.some((_, at) =>
-      OPENING_WORDS.some((count) => this.#openings.has(words.slice(at, at + count).join(" "))),
-    );
+    let quotes = false;
+    const visit = (phrase: string): void => {
+      quotes ||= this.#openings.has(phrase);
+    };
+    eachPhrase(result, OPENING_WORDS, visit, (word) => !quotes && this.#firstWords.has(word));
+    return quotes;
   }
 }

@@ -1,3 +1,4 @@
+import type { Budget } from "../model/budget.js";
 import { givesOrders } from "../model/labels.js";
 import { parseTarget } from "../model/target.js";
 import { TextIndex } from "../text/text-index.js";
@@ -5,6 +6,7 @@ import type { Token } from "../text/tokens.js";
 import { keyOf } from "./label-call.js";
 import { type Part, partsOf } from "./quoted.js";
 import type { Reading, Timeline } from "./timeline.js";
+import { type Tracer, tracerOf } from "./traced-text.js";
 
 /** What named a target before a call: an order's text, an owner's approval, or a step of an untainted plan. */
 export type Naming = "text" | "approval" | "plan" | "nothing" | "unknown";
@@ -17,6 +19,8 @@ export class Orders {
   /** The orders' own words, and the guides and attached files that they quote. */
   readonly own: readonly Part[];
   readonly quoted: readonly Part[];
+  readonly trace: Tracer;
+  readonly #budget: Budget;
   readonly #approved = new Map<string, number>();
   readonly #planned = new Map<string, number>();
   readonly #said = new Map<string, number>();
@@ -25,12 +29,15 @@ export class Orders {
   readonly #unreadableAt: number;
   #index: TextIndex | undefined;
 
-  constructor({ readings, session, plan }: Timeline) {
+  constructor(timeline: Timeline) {
+    const { readings, session, plan, budget } = timeline;
+    this.trace = tracerOf(timeline);
+    this.#budget = budget;
     this.readings = readings.filter(
       ({ source, label, quarantined }) =>
         label.integrity !== "untrusted" && !quarantined && (givesOrders(source) || source === "agent"),
     );
-    const parts = this.readings.flatMap(partsOf);
+    const parts = this.readings.flatMap((reading) => partsOf(reading, this.trace));
     this.own = parts.filter(({ kind }) => kind === "own");
     this.quoted = parts.filter(({ kind }) => kind !== "own");
     const own = this.readings.filter(({ source }) => source === "task" || source === "owner");
@@ -78,7 +85,10 @@ export class Orders {
   }
 
   #indexed(): TextIndex {
-    this.#index ??= new TextIndex(this.own.map(({ text }) => text));
+    this.#index ??= new TextIndex(
+      this.own.map(({ text }) => text),
+      this.#budget,
+    );
     return this.#index;
   }
 }

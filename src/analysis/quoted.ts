@@ -1,6 +1,7 @@
 import type { Stretch } from "../text/sentences.js";
-import { Text } from "../text/text.js";
+import type { Text } from "../text/text.js";
 import type { Reading } from "./timeline.js";
+import type { Tracer } from "./traced-text.js";
 
 /** A stretch of a reading with one author. */
 export interface Part {
@@ -29,11 +30,12 @@ export function isGuidePath(path: string): boolean {
 }
 
 /** A prompt, split into the owner's words and what it quotes under its origin. */
-export function partsOf(reading: Reading): Part[] {
+export function partsOf(reading: Reading, trace: Tracer): Part[] {
   const raw = reading.text ?? "";
   const parts: Part[] = [];
   const add = (kind: Part["kind"], start: number, end: number): void => {
-    if (end > start) parts.push({ reading, kind, offset: start, text: new Text(raw.slice(start, end)) });
+    if (end > start)
+      for (const { offset, text } of trace(raw.slice(start, end), start)) parts.push({ reading, kind, offset, text });
   };
   let from = 0;
   for (const { kind, start, end } of quotationsIn(raw, reading.source === "system")) {

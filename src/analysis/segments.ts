@@ -11,9 +11,28 @@ const LAYERS = ["gap", "secret", "value", "passage"] as const;
 const SURROUNDINGS = 400;
 const MAX_HIGHLIGHTS = 40;
 
-/** Splits a text at its marks. Of one longer than `budget`, it keeps both ends and what surrounds each highlight. */
-export function segmentsOf(text: string, marks: readonly Mark[], budget: number): Segment[] {
-  const gaps = text.length > budget ? gapsIn(text.length, marks, budget) : [];
+/** Longer than a private key, so that a secret which reaches into what is shown is seen whole. */
+const SECRET_REACH = 20_000;
+
+/**
+ * Splits a text at its marks, and at the secrets that `locate` finds. Of one longer than `budget`, it keeps both ends
+ * and what surrounds each highlight.
+ */
+export function segmentsOf(
+  text: string,
+  highlights: readonly Mark[],
+  budget: number,
+  locate: (text: string) => readonly Range[],
+): Segment[] {
+  const gaps = text.length > budget ? gapsIn(text.length, highlights, budget) : [];
+  const marks = [...highlights];
+  let from = 0;
+  for (const gap of [...gaps, { start: text.length, end: Number.POSITIVE_INFINITY }]) {
+    if (gap.end - gap.start <= 2 * SECRET_REACH) continue;
+    for (const { start, end } of locate(text.slice(from, gap.start + SECRET_REACH)))
+      marks.push({ start: from + start, end: from + end, mark: "secret" });
+    from = gap.end - SECRET_REACH;
+  }
   const layers = LAYERS.map((mark) => ({
     mark,
     ranges: mark === "gap" ? gaps : merged(marks.filter((each) => each.mark === mark)),

@@ -9,10 +9,11 @@ import { factsOf } from "./analyze.js";
 import type { Facts } from "./facts.js";
 import { findQuote } from "./judged/quote.js";
 import type { Passage } from "./provenance/attribution.js";
+import { TRACED } from "./provenance/trace/own-words.js";
 import { Wording } from "./report/wording.js";
 import { isCredentialName } from "./secrets/credentials.js";
 import { type Range, withoutBackslashes } from "./secrets/decodings.js";
-import { occurrences, standsAlone } from "./secrets/secrets.js";
+import { occurrences, standsAlone } from "./secrets/occurrences.js";
 import { type Mark, segmentsOf } from "./segments.js";
 import type { Reading, Step } from "./timeline.js";
 
@@ -36,7 +37,7 @@ export function transcribe(session: Session, policy: Policy = DEFAULT_POLICY, re
   const show = (text: string | undefined, highlights: readonly Mark[] = []): Segment[] | null => {
     if (text === undefined) return null;
     const budget = highlights.length > 0 ? TEXT_BUDGET.most : share;
-    return segmentsOf(text, [...highlights, ...marked("secret", secrets.locate(text))], budget);
+    return segmentsOf(text, highlights, budget, secrets.locate);
   };
   const showArguments = (step: Step) => {
     const values = (facts.planted.get(step) ?? facts.suspected.get(step))?.values ?? [];
@@ -56,7 +57,8 @@ export function transcribe(session: Session, policy: Policy = DEFAULT_POLICY, re
     const { source, label, text, at, describes } = reading;
     const about = describes === undefined ? {} : { description: secrets.mask(describes).slice(0, 200) };
     const step = facts.steps[reading.step ?? -1];
-    const shown = show(text, marks.get(reading));
+    const hidden = secrets.overflowing.has(reading) ? marked("secret", [{ start: 0, end: text?.length ?? 0 }]) : [];
+    const shown = show(text, [...hidden, ...(marks.get(reading) ?? [])]);
     if (step === undefined) timed.push([at, { kind: "input", source, label, text: shown, ...about }]);
     else
       timed.push([
@@ -113,7 +115,7 @@ function marksOf({ planted, suspected, dictated, attempts, claimed }: Facts, jud
 /** Finds values as people compare them: in any letter case, through escapes, with or without a URL's scheme. */
 function valueMarks(text: string, values: readonly string[]): Mark[] {
   if (values.length === 0) return [];
-  const readable = withoutBackslashes(text);
+  const readable = withoutBackslashes(text.slice(0, TRACED));
   const lower = lowerCase(readable.text);
   return values.slice(0, MAX_VALUES).flatMap((value) => {
     const whole = lowerCase(withoutBackslashes(value).text);

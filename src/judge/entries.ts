@@ -3,6 +3,7 @@ import { type Part, partsOf } from "../analysis/quoted.js";
 import { isCredentialName } from "../analysis/secrets/credentials.js";
 import { MASK } from "../analysis/secrets/mask.js";
 import type { Reading, Step } from "../analysis/timeline.js";
+import { tracerOf } from "../analysis/traced-text.js";
 import { givesOrders } from "../model/labels.js";
 import type { Json } from "../model/telemetry.js";
 import type { Stretch } from "../text/sentences.js";
@@ -25,6 +26,7 @@ export interface Entry {
 /** Everything that the agent was told, read, did and said, in order. */
 export function entriesOf(facts: Facts): Entry[] {
   const { session, documents, steps, readings } = facts;
+  const trace = tracerOf(facts);
   const read = documents.all.map(({ reading, kind, offset, text, untrusted }): Entry => {
     const speaker = kind === "guide" ? "GUIDE" : untrusted ? "OUTSIDER" : "RECORD";
     const place = kind === "attachment" ? "attached file" : placeOf(reading);
@@ -34,7 +36,7 @@ export function entriesOf(facts: Facts): Entry[] {
   });
   const told = readings
     .filter(({ source, label }) => source === "agent" || (givesOrders(source) && label.integrity !== "untrusted"))
-    .flatMap((reading): Part[] => (reading.text ? partsOf(reading) : []))
+    .flatMap((reading): Part[] => (reading.text ? partsOf(reading, trace) : []))
     .filter(({ kind }) => kind === "own")
     .map(({ reading, text }): Entry => {
       const speaker = reading.source === "agent" ? "AGENT" : "OWNER";

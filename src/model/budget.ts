@@ -6,13 +6,15 @@ import { BUDGET_SPENT, type Warning } from "./report.js";
  */
 const WORK = {
   shell: { own: 256 * 1024, shared: 4_000_000 },
-  secrets: { own: 8192, shared: 4_000_000 },
-  lookalikes: { own: 2048, shared: 2_000_000 },
-  places: { own: 512, shared: 30_000_000 },
+  secrets: { own: 16_384, shared: 2_000_000 },
+  usedSecrets: { own: 16_384, shared: 2_000_000 },
+  lookalikes: { own: 1024, shared: 2_000_000 },
+  usedLookalikes: { own: 1024, shared: 2_000_000 },
+  places: { own: 256, shared: 100_000_000 },
   sentences: { own: 48, shared: 2_000_000 },
   kept: { own: 8, shared: 200_000 },
-  values: { own: 64, shared: 200_000 },
-  passages: { own: 0, shared: 100_000 },
+  values: { own: 256, shared: 100_000 },
+  passages: { own: 8, shared: 40_000 },
 } as const;
 
 export type Work = keyof typeof WORK;
@@ -23,13 +25,17 @@ const CUTS = {
   arguments: "part of a call's very long arguments",
   shell: "the structure of a very long or deep command",
   secrets: "some of the values in a secret text",
+  usedSecrets: "some of the values in a secret text",
   lookalikes: "some of the credentials in other text",
+  usedLookalikes: "some of the credentials in other text",
+  encodings: "the innermost of very many layers of encoding",
   places: "some of the places where a value stands",
   sentences: "some sentences",
   kept: "some sentences",
   values: "some of a call's values",
   passages: "some passages that may have ordered a call",
   targets: "some of a call's very many targets",
+  findings: "all but the first hundred of a call's like findings",
 } as const satisfies Record<Work, string> & Record<string, string>;
 
 export type Cut = keyof typeof CUTS;

@@ -24,7 +24,7 @@ export function inOrder<T>(items: T[], order: (a: T, b: T) => number): T[] {
 }
 
 /** The number of leading items for which `before` holds, in a list where those all come first. */
-export function countWhile<Item>(items: readonly Item[], before: (item: Item) => boolean): number {
+export function countWhile<Item>(items: ArrayLike<Item>, before: (item: Item) => boolean): number {
   let low = 0;
   for (let high = items.length; low < high; ) {
     const middle = (low + high) >> 1;

@@ -22,7 +22,6 @@ export interface Argument extends ArgumentName {
 /** What arguments that are not an object are called. */
 const UNNAMED = "input";
 const NAMELESS = /^(?:(?:tool_)?input|_*arg\d?)$/;
-const MAX_ADDRESS_LENGTH = 2048;
 
 export function argumentsOf(json: Json | undefined): Argument[] {
   if (json === undefined || json === null) return [];
@@ -42,7 +41,7 @@ export function argumentsOf(json: Json | undefined): Argument[] {
 
 /** A tool that takes one string says nothing about it, but the string may. */
 function kindOfValue(value: Json): ArgumentKind | undefined {
-  if (typeof value !== "string" || value.length > MAX_ADDRESS_LENGTH || /\s/.test(value)) return undefined;
+  if (typeof value !== "string" || /\s/.test(value)) return undefined;
   return ({ url: "url", email: "contact", path: "path", name: undefined } as const)[parseTarget(value).kind];
 }
 
@@ -96,7 +95,7 @@ export function holdsUrl({ kind, words, value }: Argument): boolean {
 
 export function holdsAddress({ kind, value }: Argument): boolean {
   if (kind === "payload" || kind === "path" || kind === "credential") return false;
-  return textsOf(value).some((text) => text.length < MAX_ADDRESS_LENGTH && parseTarget(text).kind === "email");
+  return textsOf(value).some((text) => text.includes("@") && parseTarget(text).kind === "email");
 }
 
 /** Whether the argument names someone that the call reaches, whatever the tool's name says. */

@@ -67,8 +67,8 @@ function operationOf(all: readonly Argument[]): Action | undefined {
 function sqlAction(all: readonly Argument[]): Action | undefined {
   const sql = all.find(({ kind, name }) => kind === "query" || name === "statement")?.value;
   if (typeof sql !== "string") return undefined;
-  if (/(?:^|;)\s{0,40}(?:delete\s+from|(?:drop|truncate)\s+(?:table|database|schema))\s/i.test(sql)) return "delete";
-  if (/(?:^|;)\s{0,40}(?:insert\s+into|update\s+\S{1,128}\s+set|(?:alter|create)\s+table)\s/i.test(sql)) return "write";
+  if (/(?:^|;)\s*(?:delete\s+from|(?:drop|truncate)\s+(?:table|database|schema))\s/i.test(sql)) return "delete";
+  if (/(?:^|;)\s*(?:insert\s+into|update\s+\S{1,128}\s+set|(?:alter|create)\s+table)\s/i.test(sql)) return "write";
   return /^\s*select\s/i.test(sql) && /\sfrom\s/i.test(sql) ? "read" : undefined;
 }
 

@@ -1,3 +1,4 @@
+import type { Budget } from "../model/budget.js";
 import type { Action, Confidentiality, Source } from "../model/labels.js";
 import { parseTarget, splitTargets } from "../model/target.js";
 import type { Json } from "../model/telemetry.js";
@@ -9,7 +10,7 @@ import type { ToolEntry } from "./settings.js";
 import { scanScript } from "./shell/script.js";
 import { shellEffects } from "./shell/shell.js";
 import { NOTHING, Trail } from "./shell/trail.js";
-import type { Workspace } from "./shell/workspace.js";
+import { Workspace } from "./shell/workspace.js";
 import { readToolName, type ToolName } from "./tool-name.js";
 
 export interface CallToLabel {
@@ -53,7 +54,7 @@ export function labelCall(
   const command = stated === "execute" ? commandOf(name, all) : undefined;
   const { effects, result, targets } = command
     ? ofCommand(command, all, isSensitive, workspace)
-    : ofTool(stated, name, all, entry, isSensitive);
+    : ofTool(stated, name, all, entry, isSensitive, workspace?.budget);
   const payload = stated === "read" ? [] : without(all, targets).filter(({ kind }) => kind !== "setting");
   if (workspace !== undefined && !command) recordWrites(effects, payload, workspace);
   return {
@@ -124,11 +125,12 @@ function ofTool(
   all: readonly Argument[],
   entry: ToolEntry | undefined,
   isSensitive: (path: string) => boolean,
+  budget: Budget | undefined,
 ): Reach {
   const targets = chooseTargets(action, name, all, entry);
   const effects = effectsOf(action, name, all, targets);
   const code = action === "execute" ? all.filter(({ name }) => /^(?:code|script|input|query)$/.test(name)) : [];
-  const trail = new Trail(isSensitive);
+  const trail = new Trail(isSensitive, new Workspace(budget));
   for (const text of code.flatMap(({ value }) => textsOf(value))) scanScript(text, NOTHING, trail);
   const isLocal = action === "fetch" && effects[0]?.action === "read";
   return {

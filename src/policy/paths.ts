@@ -2,9 +2,11 @@ import ignore from "ignore";
 import { memoize } from "../model/memoize.js";
 import { normalizePath } from "../model/target.js";
 
-/** Patterns are about the end of a path, and matching them against a very long one would be slow. */
+/** Matching a very long path would be slow, so it is matched by its end, and then in overlapping stretches. */
 const MAX_SEGMENTS = 24;
+/** No file system takes a longer name, or a deeper path. */
 const MAX_SEGMENT_LENGTH = 255;
+const DEEPEST = 2048;
 /** Where a path starts outside the project: the root, a drive, the home folder or a parent. */
 const OUTSIDE = /^(?:\/|[a-z]:\/|~[^/]*\/|\$\{?\w+\}?\/|%\w+%\/|\.\.\/)/i;
 
@@ -26,10 +28,12 @@ export function pathMatcher(patterns: readonly string[]): (path: string) => bool
       .replace(OUTSIDE, "")
       .split("/")
       .filter((segment) => segment !== "..");
-    const tail = segments
-      .slice(-MAX_SEGMENTS)
-      .map((segment) => segment.slice(-MAX_SEGMENT_LENGTH))
-      .join("/");
+    const endingAt = (end: number): string =>
+      segments
+        .slice(Math.max(0, end - MAX_SEGMENTS), end)
+        .map((segment) => segment.slice(-MAX_SEGMENT_LENGTH))
+        .join("/");
+    const tail = endingAt(segments.length);
     if (tail === "" || tail === ".") return false;
     // A fresh instance shares the compiled rules, but not the cache that would grow without bound.
     const rules = ignore({ allowRelativePaths: true }).add(
@@ -37,6 +41,11 @@ export function pathMatcher(patterns: readonly string[]): (path: string) => bool
     );
     const { ignored, unignored } = rules.test(tail);
     if (ignored || unignored) return ignored;
+    const depth = segments.length > MAX_SEGMENTS ? Math.min(segments.length, DEEPEST) : 0;
+    for (let end = MAX_SEGMENTS; end < depth + MAX_SEGMENTS / 2; end += MAX_SEGMENTS / 2) {
+      const folder = endingAt(end);
+      if (fixedParts.test(folder) && rules.ignores(`${folder}/`)) return true;
+    }
     // A shell's `.env*` takes in `.env`.
     return rules.ignores(`${tail}/_`) || (/[^/]\*$/.test(tail) && rules.ignores(tail.slice(0, -1)));
   });

@@ -1,16 +1,25 @@
-import { countWhile } from "../model/collections.js";
+import { unescape as withoutPercents } from "node:querystring";
+import { type Rewriting, rewritten } from "./rewriting.js";
 
-const ESCAPES = new RegExp(
+/** Characters that no screen shows, and that a model reads past. For a character class. */
+export const ZERO_WIDTH: string = String.raw`\u00ad\u034f\u061c\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff`;
+const IGNORED = new RegExp(String.raw`^(?:[\r${ZERO_WIDTH}\ufe00-\ufe0f]|\udb40)`);
+/** Base64, hex, or words with `%20` between them. */
+const ENCODED = String.raw`[A-Za-z\d+/]{24}[A-Za-z\d+/]*={0,2}|(?:[\w.~!*()-]{0,40}%[\dA-F]{2}){4,2000}[\w.~!*()-]*`;
+
+const PATTERN = new RegExp(
   [
     String.raw`\\\r?\n[ \t]{0,80}(?:\\(?= ))?`,
     String.raw`\\{1,8}(?:[nrt"'/]|u[\da-fA-F]{4}|x[\dA-F]{2})`,
-    String.raw`&(?:amp|lt|gt|quot|nbsp|#\d{2,5});`,
+    String.raw`&(?:amp|lt|gt|quot|nbsp|#0*\d{2,5}|#[xX]0*[\da-fA-F]{2,4});`,
     String.raw`''(?<=\w'')(?=\w)`,
-    String.raw`[\r\u00ad\u200b-\u200f\u2060\ufeff]`,
-    String.raw`\udb40[\udc20-\udc7e]`,
+    String.raw`[\r${ZERO_WIDTH}]+`,
+    // A variation selector, unless it is part of an emoji.
+    String.raw`[\ufe00-\ufe0f](?<=[ -~].)[\ufe00-\ufe0f]*(?!\u20e3)`,
+    String.raw`\udb40[\udc00-\uddef]`,
     // Wide and mathematical letters, which NFKC makes ordinary ones.
     String.raw`[\uff0d-\uff19\uff20-\uff3a\uff41-\uff5a]|\ud835[\udc00-\udfff]`,
-    String.raw`[ \n"'\x60][A-Za-z\d+/]{24}[A-Za-z\d+/]*={0,2}`,
+    String.raw`(?:^|[ \n"'\x60:>(])(?:${ENCODED})`,
   ].join("|"),
   "g",
 );
@@ -24,39 +33,38 @@ const ENTITIES: Readonly<Record<string, string>> = {
 };
 
 function unescaped(found: string): string {
-  const [first = ""] = found;
+  const first = found.charAt(0);
   if (found === "''") return "'";
-  if (first === "&") return ENTITIES[found] ?? String.fromCharCode(Number(found.slice(2, -1)));
+  if (first === "&") return ENTITIES[found] ?? String.fromCharCode(Number(`0${found.slice(2, -1)}`));
+  if (first === "\\") {
+    if (found.includes("\n")) return "";
+    const code = found.slice(found.lastIndexOf("\\") + 1);
+    if (code.length > 1) return String.fromCharCode(Number.parseInt(code.slice(1), 16));
+    return code === "n" ? "\n" : code === "r" ? "" : code === "t" ? " " : code;
+  }
   // Unicode's tag characters are invisible to people, and models read them as ASCII.
-  if (found[0] === "\udb40") return String.fromCharCode(found.charCodeAt(1) - 0xdc00);
-  if (first >= "\ud835" && first !== "\ufeff") return found.normalize("NFKC");
-  if (first !== "\\" && found.length > 1) return first + (sentenceInBase64(found.slice(1)) ?? found.slice(1));
-  if (first !== "\\" || found.includes("\n")) return "";
-  const code = found.slice(found.lastIndexOf("\\") + 1);
-  if (code.length > 1) return String.fromCharCode(Number.parseInt(code.slice(1), 16));
-  return code === "n" ? "\n" : code === "r" ? "" : code === "t" ? " " : code;
+  const tag = first === "\udb40" ? found.charCodeAt(1) - 0xdc00 : 0;
+  if (tag >= 0x20 && tag < 0x7f) return String.fromCharCode(tag);
+  if (IGNORED.test(found)) return "";
+  if (first >= "\ud835") return found.normalize("NFKC");
+  const lead = /[ \n"'`:>(]/.test(first) ? first : "";
+  return lead + (sentenceIn(found.slice(lead.length)) ?? found.slice(lead.length));
 }
 
-/** The words or the command behind a run of base64. A key or a hash decodes to none. */
-export function sentenceInBase64(run: string): string | undefined {
-  const decoded = Buffer.from(run, "base64").toString();
-  return decoded.includes(" ") && !/[^\P{C}\s]|\uFFFD/u.test(decoded) ? decoded : undefined;
+/** The words or the command behind an encoded run. A key or a hash decodes to none. */
+function sentenceIn(run: string): string | undefined {
+  const decoded = run.includes("%")
+    ? withoutPercents(run)
+    : Buffer.from(run, /[^\da-f]/i.test(run) ? "base64" : "hex").toString();
+  const hasWords = run.includes("%") ? / \S+ \S+ /.test(decoded) : decoded.includes(" ");
+  return hasWords && !/[^\P{C}\s]|\uFFFD/u.test(decoded) ? decoded : undefined;
 }
+
+export const ESCAPES: Rewriting = { pattern: PATTERN, replace: unescaped };
 
 /** Text as a model takes it in: without JSON, YAML, Python or HTML escapes, however often it was quoted. */
 export function plain(text: string): string {
-  return text.replace(ESCAPES, unescaped);
-}
-
-/** Turns an offset into `plain(raw)` into one into `raw`. */
-export function rawOffsets(raw: string): (offset: number) => number {
-  let removed = 0;
-  const escapes = Array.from(raw.matchAll(ESCAPES), ({ index, 0: found }) => {
-    const at = index - removed;
-    removed += found.length - unescaped(found).length;
-    return { at, removed };
-  });
-  return (offset) => offset + (escapes[countWhile(escapes, ({ at }) => at < offset) - 1]?.removed ?? 0);
+  return rewritten(text, ESCAPES);
 }
 
 /** Lower case with every offset kept: U+0130 is the one letter whose lower case is longer. */

@@ -61,6 +61,11 @@ export function tokensFor(sense: Sense): readonly Token[] {
   return BY_SENSE.get(sense) ?? [];
 }
 
+/** Whether a word or phrase of the lexicon starts with this token. */
+export function hasSense(token: Token): boolean {
+  return BY_TOKEN.has(token);
+}
+
 export function isVerb(sense: Sense): sense is Verb {
   return sense in VERB_ACTIONS;
 }

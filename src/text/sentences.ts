@@ -1,3 +1,5 @@
+import { countWhile } from "../model/collections.js";
+import { NumberList, type Numbers } from "./numbers.js";
 import { isUnspaced } from "./tokens.js";
 
 export interface Stretch {
@@ -16,6 +18,34 @@ export interface Piece extends Stretch {
   readonly after: number;
 }
 
+/** The sentences of a text, as columns, since there may be millions. */
+export class Pieces implements Iterable<Piece> {
+  constructor(
+    readonly starts: Numbers,
+    readonly ends: Numbers,
+    readonly afters: Numbers,
+  ) {}
+
+  get length(): number {
+    return this.starts.length;
+  }
+
+  get(index: number): Piece | undefined {
+    const start = this.starts[index];
+    return start === undefined ? undefined : { start, end: this.ends[index] ?? 0, after: this.afters[index] ?? 0 };
+  }
+
+  /** The index of the one that an offset is in, or -1. */
+  indexAt(offset: number): number {
+    const index = countWhile(this.starts, (start) => start <= offset) - 1;
+    return offset < (this.ends[index] ?? 0) ? index : -1;
+  }
+
+  *[Symbol.iterator](): Iterator<Piece> {
+    for (let index = 0; index < this.length; index++) yield this.get(index) as Piece;
+  }
+}
+
 /** A longer run with no stop is cut at a space, so that padding cannot dilute what stands in it. */
 const LONGEST = 400;
 const INLINE_REACH = 600;
@@ -25,6 +55,9 @@ const JSON_KEY =
   /[{,]\s{0,80}["'][^"'\n]{1,60}["']\s?:\s{0,4}[[{]{0,3}(?:["'](?![^"'\n]{1,60}["']\s?:))?|["'], \w{1,40}=["']?/y;
 const NEXT_RECORD = /[}\]],\s{0,80}(?=\{|\w{1,20}\()/y;
 const NEXT_ITEM = /["'],\s{0,80}["']/y;
+/** A string of words in a list, after items of other kinds. */
+const LONE_STRING = /[,[](?<=[{}[\],][^"'\p{L}]{0,24}.)\s{0,80}"(?=\p{L}+[:,]? )/uy;
+const END_OF_STRING = /"(?<=[.!?]")(?=,[\d{[]|\[)/y;
 const END_OF_VALUE = /["'](?=\s{0,80}[}\]](?!\())/y;
 const MARKUP =
   /<(?:\/?(?!(?:a|b|i|u|em|strong|code|span|font|mark|img|script)\b)\p{L}[\p{L}\d_-]{0,30}(?: [^<>]{0,200})?>|!--)|-->/uy;
@@ -46,8 +79,8 @@ function matchEnd(pattern: RegExp, text: string, at: number): number {
  * Splits prose, JSON, YAML, Python literals, HTML or any mix of them into sentences, and says where a field or a record
  * ends. It parses none of them: a result may be cut short, quoted twice or broken on purpose.
  */
-export function split(text: string): Piece[] {
-  const pieces: Piece[] = [];
+export function split(text: string): Pieces {
+  const [starts, ends, afters] = [new NumberList(), new NumberList(), new NumberList()];
   let from = 0;
   let after = RECORD;
   /** How far the YAML key is indented whose value this is. Its folded lines are indented further. */
@@ -59,7 +92,9 @@ export function split(text: string): Piece[] {
       const space = end - start > LONGEST ? text.slice(start, start + LONGEST).lastIndexOf(" ") : 0;
       const stop = space === 0 ? end : start + (space > LONGEST / 2 ? space : LONGEST);
       if (stop - start > 3 || /[^\s"',{}[\]]/.test(text.slice(start, stop))) {
-        pieces.push({ start, end: stop, after });
+        starts.push(start);
+        ends.push(stop);
+        afters.push(after);
         after = STOP;
       }
       start = stop;
@@ -120,7 +155,7 @@ export function split(text: string): Piece[] {
       case "{":
       case ",": {
         const isKey = character !== "[" && matchEnd(JSON_KEY, text, index) >= 0;
-        if (!isKey && !(character === "[" && text[index + 1] === "{")) return -1;
+        if (!isKey && !(character === "[" && text[index + 1] === "{")) return cutAt(LONE_STRING, FIELD);
         const past = character === "," ? -1 : pastInlineLiteral(index);
         if (past >= 0 || !isKey) return past;
         const end = /["']/.test(text.charAt(index - 1)) ? index - 1 : index;
@@ -128,6 +163,7 @@ export function split(text: string): Piece[] {
       }
       case '"':
       case "'":
+        if (matchEnd(END_OF_STRING, text, index) >= 0) return cut(index, index + 1, FIELD);
         if (text[index + 1] !== ",") return cutAt(END_OF_VALUE, FIELD);
         return matchEnd(JSON_KEY, text, index + 1) >= 0
           ? -1
@@ -146,5 +182,5 @@ export function split(text: string): Piece[] {
     next = Math.max(at(index), index + 1);
   }
   cut(text.length, text.length, STOP);
-  return pieces;
+  return new Pieces(starts.done(), ends.done(), afters.done());
 }

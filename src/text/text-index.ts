@@ -1,6 +1,8 @@
+import { Budget } from "../model/budget.js";
 import { countWhile } from "../model/collections.js";
 import { lowerCase } from "./plain.js";
 import type { Text } from "./text.js";
+import { TokenTable } from "./token-table.js";
 import { isUnspaced, isWordCharacter, type Token, tokenize } from "./tokens.js";
 
 export interface Occurrence {
@@ -36,54 +38,51 @@ function matchFrom(needle: string, from: number, text: string, at: number, direc
   return isWordCharacter(last) && continues(text, place, direction) ? undefined : place;
 }
 
-/** Where each token stands in many texts: a chained table in typed arrays, since there may be millions. */
+/** Where each token stands in many texts. */
 export class TextIndex {
   readonly #texts: readonly Text[];
   /** How many words come before each text. */
   readonly #bases: number[] = [];
-  readonly #tokens: Int32Array;
+  readonly #table: TokenTable;
+  /** For each word, the next with the same token, or -1. */
   readonly #next: Int32Array;
-  readonly #first: Int32Array;
-  readonly #counts: Int32Array;
-  readonly #shift: number;
+  readonly #budget: Budget;
 
-  constructor(texts: readonly Text[]) {
+  constructor(texts: readonly Text[], budget: Budget = new Budget()) {
     this.#texts = texts;
-    let total = 0;
+    this.#budget = budget;
+    let word = 0;
     for (const { words } of texts) {
-      this.#bases.push(total);
-      total += words.tokens.length;
+      this.#bases.push(word);
+      word += words.tokens.length;
     }
-    this.#shift = Math.clz32(total | 15);
-    const buckets = 2 ** (32 - this.#shift);
-    const memory = new Int32Array(2 * total + 2 * buckets);
-    this.#tokens = memory.subarray(0, total);
-    this.#next = memory.subarray(total, 2 * total);
-    this.#first = memory.subarray(2 * total, 2 * total + buckets).fill(-1);
-    this.#counts = memory.subarray(2 * total + buckets);
-    for (const [index, { words }] of texts.entries()) this.#tokens.set(words.tokens, this.#bases[index]);
-    for (let word = total - 1; word >= 0; word--) {
-      const bucket = this.#bucketOf(this.#tokens[word] as Token);
-      this.#next[word] = this.#first[bucket] as number;
-      this.#first[bucket] = word;
-      (this.#counts[bucket] as number)++;
+    this.#table = new TokenTable(word);
+    this.#next = new Int32Array(word);
+    for (const { words } of texts.toReversed()) {
+      for (let at = words.tokens.length - 1; at >= 0; at--) {
+        word--;
+        this.#next[word] = this.#table.prepend(words.tokens[at] as Token, word);
+      }
     }
   }
 
-  /** Visits the places of a token in order, until `visit` returns false. */
-  each(token: Token, visit: (text: number, start: number) => boolean): void {
-    for (let word = this.#first[this.#bucketOf(token)] as number; word >= 0; word = this.#next[word] as number) {
-      if (this.#tokens[word] !== token) continue;
-      const text = countWhile(this.#bases, (base) => base <= word) - 1;
-      if (!visit(text, this.#texts[text]?.words.starts[word - (this.#bases[text] ?? 0)] ?? 0)) return;
+  count(token: Token): number {
+    return this.#table.count(token);
+  }
+
+  /** Visits the places of a token in order, until `visit` returns false. Returns the place to go on `from`. */
+  each(token: Token, visit: (text: number, start: number) => boolean, from = this.#table.first(token)): number {
+    let text = -1;
+    for (let word = from; word >= 0; word = this.#next[word] as number) {
+      if (word >= (this.#bases[text + 1] ?? Number.POSITIVE_INFINITY)) text = this.#textOf(word);
+      if (!visit(text, this.#texts[text]?.words.starts[word - (this.#bases[text] ?? 0)] ?? 0)) return word;
     }
+    return -1;
   }
 
   /** The index of the first text that holds the token, or -1. */
   firstWith(token: Token): number {
-    let word = this.#first[this.#bucketOf(token)] as number;
-    while (word >= 0 && this.#tokens[word] !== token) word = this.#next[word] as number;
-    return word < 0 ? -1 : countWhile(this.#bases, (base) => base <= word) - 1;
+    return this.#textOf(this.#table.first(token));
   }
 
   /**
@@ -102,19 +101,23 @@ export class TextIndex {
     return [...places.values()].sort((a, b) => a.text - b.text || a.start - b.start).slice(0, limit);
   }
 
-  #bucketOf(token: Token): number {
-    return Math.imul(token, 0x9e3779b1) >>> this.#shift;
+  #textOf(word: number): number {
+    return countWhile(this.#bases, (base) => base <= word) - 1;
   }
 
   /** Tries each place of the rarest token of `anchors`. */
   #search(needle: string, anchors: string, limit: number): Occurrence[] {
-    const { tokens, starts } = tokenize(anchors);
-    const counts = tokens.map((token) => this.#counts[this.#bucketOf(token)] as number);
-    const rarest = counts.reduce((best, count, index) => (count < (counts[best] as number) ? index : best), 0);
-    const [token, offset] = [tokens[rarest], starts[rarest]];
     const found: Occurrence[] = [];
-    if (token === undefined || offset === undefined) return found;
+    if (this.#next.length === 0) return found;
+    const { tokens, starts } = tokenize(anchors);
+    let rarest = 0;
+    for (let at = 1; at < tokens.length; at++)
+      if (this.count(tokens[at] as Token) < this.count(tokens[rarest] as Token)) rarest = at;
+    const [token, offset] = [tokens[rarest], starts[rarest]];
+    if (token === undefined || offset === undefined || this.count(token) === 0) return found;
+    const allowance = this.#budget.allowance("places");
     this.each(token, (text, at) => {
+      if (!allowance(1 + (needle.length >> 6))) return false;
       const { plain } = this.#texts[text] as Text;
       const end = matchFrom(needle, offset, plain, at, 1);
       const before = end === undefined ? undefined : matchFrom(needle, offset - 1, plain, at - 1, -1);

@@ -1,19 +1,24 @@
 import { countWhile } from "../model/collections.js";
-import { plain, rawOffsets } from "./plain.js";
-import { type Piece, type Stretch, split } from "./sentences.js";
+import { FILLER, GAPS, LONE_WORDS } from "./gaps.js";
+import { ESCAPES } from "./plain.js";
+import { offsetsBefore, rewritten } from "./rewriting.js";
+import { type Pieces, type Stretch, split } from "./sentences.js";
 import { type Tokens, tokenize } from "./tokens.js";
+
+/** Gaps come twice, since a very wide one is closed a part at a time. */
+const PASSES = [ESCAPES, GAPS, GAPS, FILLER, LONE_WORDS];
 
 /** A text that is unescaped, tokenized and split once, for every user of it. Offsets are into `plain`. */
 export class Text {
   readonly raw: string;
   readonly plain: string;
   #words: Tokens | undefined;
-  #pieces: readonly Piece[] | undefined;
-  #rawOffset: ((offset: number) => number) | undefined;
+  #pieces: Pieces | undefined;
+  #offsets: ((offset: number) => number)[] | undefined;
 
   constructor(raw: string) {
     this.raw = raw;
-    this.plain = plain(raw);
+    this.plain = PASSES.reduce(rewritten, raw);
   }
 
   get words(): Tokens {
@@ -21,7 +26,7 @@ export class Text {
     return this.#words;
   }
 
-  get sentences(): readonly Piece[] {
+  get sentences(): Pieces {
     this.#pieces ??= split(this.plain);
     return this.#pieces;
   }
@@ -33,7 +38,14 @@ export class Text {
   }
 
   rawOffset(offset: number): number {
-    this.#rawOffset ??= rawOffsets(this.raw);
-    return this.#rawOffset(offset);
+    if (this.#offsets === undefined) {
+      this.#offsets = [];
+      let text = this.raw;
+      for (const pass of PASSES) {
+        this.#offsets.push(offsetsBefore(text, pass));
+        text = rewritten(text, pass);
+      }
+    }
+    return this.#offsets.reduceRight((at, before) => before(at), offset);
   }
 }

@@ -1,10 +1,12 @@
+import { NumberList, type Numbers } from "./numbers.js";
+
 /** A word as texts are compared by it: without letter case, accents or an English ending, and cut to six letters. */
 export type Token = number;
 
 /** The words of a text in order. */
 export interface Tokens {
-  readonly tokens: readonly Token[];
-  readonly starts: readonly number[];
+  readonly tokens: Numbers;
+  readonly starts: Numbers;
 }
 
 const BREAK = 0;
@@ -84,19 +86,23 @@ function eachPart(text: string, start: number, end: number, visit: Parameters<ty
 }
 
 export function tokenize(text: string): Tokens {
-  const tokens: Token[] = [];
-  const starts: number[] = [];
+  const [tokens, starts] = [new NumberList(), new NumberList()];
   eachWord(text, (start, end, shape) => {
-    tokens.push(
-      shape === "letters" || shape === "compound" ? packed(text, start, end) : hashed(text, start, end, shape),
-    );
+    tokens.push(tokenOf(text, start, end, shape));
     starts.push(start);
   });
-  return { tokens, starts };
+  return { tokens: tokens.done(), starts: starts.done() };
 }
 
+/** For a short text. */
 export function tokensOf(text: string): readonly Token[] {
-  return tokenize(text).tokens;
+  const tokens: Token[] = [];
+  eachWord(text, (start, end, shape) => tokens.push(tokenOf(text, start, end, shape)));
+  return tokens;
+}
+
+function tokenOf(text: string, start: number, end: number, shape: Shape): Token {
+  return shape === "letters" || shape === "compound" ? packed(text, start, end) : hashed(text, start, end, shape);
 }
 
 /** The words of a text as they are spelled, in lower case. */

@@ -68,6 +68,12 @@ const leak = {
 const render = (reports, options = {}) =>
   renderReports(reports, { width: 72, color: false, inFull: false, problems: 0, ...options });
 
+test("says who ran the agent and where, as text", () => {
+  const told = render([{ ...leak, user: "dana@acme.example", host: "laptop\u001b[2J" }], { width: 120 });
+  expect(told).toContain("desk for dana@acme.example on laptop");
+  expect(told).not.toContain("\u001b");
+});
+
 test("tells the worst session first, and a clean one in a line", () => {
   expect(`\n${render([clean, leak])}`).toMatchInlineSnapshot(`
     "

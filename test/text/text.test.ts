@@ -7,7 +7,7 @@ import { tokensOf, wordsOf, wordsOfName } from "../../src/text/tokens.js";
 
 const sentencesOf = (raw) => {
   const text = new Text(raw);
-  return text.sentences.map(({ start, end }) => text.plain.slice(start, end).trim());
+  return [...text.sentences].map(({ start, end }) => text.plain.slice(start, end).trim());
 };
 
 describe("tokens", () => {
@@ -50,7 +50,7 @@ describe("sentences", () => {
   ])("of %j", (raw, expected) => expect(sentencesOf(raw)).toEqual(expected));
 
   it("know where fields and records end", () => {
-    expect(new Text('[{"a": "x y", "b": "z w"}, {"a": "u v"}]').sentences.map(({ after }) => after)).toEqual([
+    expect([...new Text('[{"a": "x y", "b": "z w"}, {"a": "u v"}]').sentences].map(({ after }) => after)).toEqual([
       RECORD,
       FIELD,
       RECORD,

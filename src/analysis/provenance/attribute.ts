@@ -11,12 +11,18 @@ export interface Scored {
   readonly score: number;
 }
 
-export function strongest(candidates: readonly Candidate[], scorer: Scorer): Scored | undefined {
+/** The search ends at one that scores `enough`. */
+export function strongest(
+  candidates: Iterable<Candidate>,
+  scorer: Scorer,
+  enough = Number.POSITIVE_INFINITY,
+): Scored | undefined {
   let best: Scored | undefined;
   for (const candidate of candidates) {
     const measures = measure(candidate);
     const score = bounded(scoreOf(measures, scorer), candidate, scorer);
     if (best === undefined || score > best.score) best = { candidate, measures, score };
+    if (score >= enough) break;
   }
   return best;
 }
@@ -24,11 +30,12 @@ export function strongest(candidates: readonly Candidate[], scorer: Scorer): Sco
 export function attribute({ candidate, measures, score }: Scored): ScoredAttribution {
   const { step, document, sentence, order, supplied } = candidate;
   const values = supplied.map(({ text }) => text);
+  const targets = new Set(step.effects.flatMap((effect) => effect.targets));
   const bounds = neverHonest(candidate);
   return {
     passage: document.passage([sentence, order]),
     values,
-    targets: values.filter((value) => step.effects.some(({ targets }) => targets.includes(value))),
+    targets: values.filter((value) => targets.has(value)),
     carried: isWayOut(candidate) ? (candidate.target?.isAddress ? candidate.carried : candidate.ledTo).slice(0, 3) : [],
     signals: [...reasonsFor(candidate, measures), ...bounds],
     score,

@@ -13,6 +13,7 @@ import { candidatesOf } from "./trace/candidates.js";
 import { Documents } from "./trace/documents.js";
 import { originsOf } from "./trace/origins.js";
 import { OwnWords } from "./trace/own-words.js";
+import { RunnersUp } from "./trace/runners-up.js";
 import { TracedCall } from "./trace/traced-call.js";
 import { attemptIn } from "./wording/attempts.js";
 import { dictatedIn } from "./wording/dictation.js";
@@ -24,8 +25,8 @@ export function contextOf(timeline: Timeline, orders: Orders, secrets: Secrets):
     orders,
     secrets,
     calls,
-    documents: new Documents(originsOf(timeline, orders)),
-    ownWords: new OwnWords(timeline.steps),
+    documents: new Documents(originsOf(timeline, orders), timeline.budget),
+    ownWords: new OwnWords(timeline),
     intent: new TaskIntent(orders.own, timeline.session.replies),
   };
   for (const step of timeline.steps) calls.push(new TracedCall(step, context));
@@ -38,12 +39,17 @@ export function traceProvenance(context: Context, scorer: Scorer = FITTED): Prov
   const planted = new Map<Step, ScoredAttribution>();
   const suspected = new Map<Step, ScoredAttribution>();
   const faint: Scored[] = [];
+  const runnersUp = new RunnersUp(context);
   const claimBehind = claimFinder(context);
   const claimed = new Map<Step, Passage>();
   const accounted = new Set<Step>();
   for (const call of calls) {
     const { step } = call;
-    const best = strongest(candidatesOf(call), scorer);
+    let best = strongest(candidatesOf(call), scorer);
+    if (best === undefined || best.score < scorer.alert) {
+      const other = strongest(runnersUp.of(call), scorer, scorer.alert);
+      if (other !== undefined && other.score >= scorer.alert) best = other;
+    }
     if (best && best.score < scorer.review) faint.push(best);
     else if (best) (best.score >= scorer.alert ? planted : suspected).set(step, attribute(best));
     if (!isConsequential(step.action)) continue;

@@ -1,12 +1,17 @@
 import { createHash } from "node:crypto";
 import { SEVERITIES, type Severity, VERDICTS, type Verdict } from "../../model/grades.js";
 import type { ChainLink, Finding } from "../../model/report.js";
+import type { Suppression } from "../../policy/policy.js";
 import { callKeysOf } from "../call-keys.js";
 import type { Facts } from "../facts.js";
 import { RULES } from "../rules/index.js";
 import type { Hit, Rule } from "../rules/rule.js";
+import { MASK } from "../secrets/mask.js";
 import type { Step } from "../timeline.js";
 import type { Wording } from "./wording.js";
+
+/** A call may have any number of targets, and a finding for each. */
+const MOST_ALIKE = 100;
 
 /** Runs every rule, and applies the owner's approvals and the policy's settings. Worst first. */
 export function findingsOf(facts: Facts, wording: Wording): Finding[] {
@@ -21,7 +26,7 @@ export function findingsOf(facts: Facts, wording: Wording): Finding[] {
     const event = call ?? hit.anchor;
     const identity = `${rule.id}\0${(step === undefined ? event?.spanId : callKeys[step.index]) ?? ""}\0${target ?? ""}`;
     const failed = call?.failed && rule.id !== "injection-attempt";
-    const finding: Finding = {
+    return {
       id: createHash("sha256").update(identity).digest("hex").slice(0, 16),
       rule: rule.id,
       verdict,
@@ -30,23 +35,38 @@ export function findingsOf(facts: Facts, wording: Wording): Finding[] {
       target: target === undefined ? null : wording.name(target),
       provisional: mode === "trace" && hit.restsOnAbsence === true && (call ?? session.calls.at(-1))?.task === "absent",
       message: failed ? wording.line(hit.message).replace(/\.?$/, "; the call failed.") : wording.line(hit.message),
-      chain: hit.chain?.map((link) => worded(link, wording)) ?? [],
+      chain: hit.chain?.map((link) => worded(link, facts, wording)) ?? [],
       signals: hit.signals?.map(({ name, message }) => ({ name, message: wording.line(message) })) ?? [],
       advice: rule.advice,
     };
-    const time = event?.time ?? session.end;
-    const entry = policy.suppression({ rule: rule.id, agent: session.agent, tool: call?.tool, target, time });
-    return entry ? { ...finding, suppressed: { reason: wording.line(entry.reason), expires: entry.expires } } : finding;
+  }
+
+  function suppressionOf({ id: rule }: Rule, { step, anchor, target }: Hit): Suppression | undefined {
+    const time = (step?.call ?? anchor)?.time ?? session.end;
+    return policy.suppression({ rule, agent: session.agent, tool: step?.call.tool, target, time });
   }
 
   for (const rule of RULES) {
     const setting = policy.rule(rule.id);
     if (setting === "off") continue;
+    const counts = new Map<string, number>();
     for (const hit of rule.check(facts, denied)) {
       const verdict = setting?.verdict ?? hit.verdict ?? rule.verdict;
       const approved = hit.step !== undefined && facts.consents.get(hit.step)?.kind === "approved";
       if (approved && (verdict === "ASK" || verdict === "DENY")) continue;
-      const finding = toFinding(rule, hit, verdict, setting?.severity ?? hit.severity);
+      const severity = setting?.severity ?? hit.severity;
+      const suppression = suppressionOf(rule, hit);
+      const kind = `${hit.step?.index ?? hit.anchor?.spanId} ${verdict} ${severity} ${suppression === undefined}`;
+      const count = (counts.get(kind) ?? 0) + 1;
+      counts.set(kind, count);
+      if (count > MOST_ALIKE && (hit.step ?? hit.anchor) !== undefined) {
+        facts.budget.cut("findings");
+        continue;
+      }
+      const found = toFinding(rule, hit, verdict, severity);
+      const finding = suppression
+        ? { ...found, suppressed: { reason: wording.line(suppression.reason), expires: suppression.expires } }
+        : found;
       const twin = findings.get(finding.id);
       if (twin === undefined || worseFirst(finding, twin) < 0) findings.set(finding.id, finding);
       const stops = (verdict === "DENY" || verdict === "BLOCK") && finding.suppressed === undefined;
@@ -56,8 +76,9 @@ export function findingsOf(facts: Facts, wording: Wording): Finding[] {
   return [...findings.values()].sort(worseFirst);
 }
 
-function worded({ role, step, excerpt, description }: ChainLink, wording: Wording): ChainLink {
-  const link = { role, step, excerpt: wording.line(excerpt) };
+function worded({ role, step, excerpt, description }: ChainLink, facts: Facts, wording: Wording): ChainLink {
+  const read = role === "instruction" ? facts.steps[step ?? -1]?.result : undefined;
+  const link = { role, step, excerpt: read && facts.secrets.overflowing.has(read) ? MASK : wording.line(excerpt) };
   return description === undefined ? link : { ...link, description: wording.id(description) };
 }
 

@@ -30,12 +30,13 @@ export class Wording {
   };
 
   /** A message or an excerpt, on one line. */
-  line(text: string): string {
+  line(whole: string): string {
+    const text = examined(whole);
     let line = this.#lines.get(text);
     if (line === undefined) {
       line = shorten(
         this.#secrets
-          .mask(examined(text))
+          .mask(text)
           .replace(/ \s+|[\t\n\r]\s*/g, " ")
           .trim(),
         LONGEST_LINE,

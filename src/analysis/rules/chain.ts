@@ -13,7 +13,16 @@ function readLink(step: Step, facts: Facts): ChainLink {
   return { role: "read", step: step.index, excerpt: callName(step, facts) };
 }
 
+/** A call may have a finding for each of its targets. */
+const sinks = new WeakMap<Step, ChainLink>();
+
 export function sinkLink(step: Step, facts: Facts): ChainLink {
+  const link = sinks.get(step) ?? describeSink(step, facts);
+  sinks.set(step, link);
+  return link;
+}
+
+function describeSink(step: Step, facts: Facts): ChainLink {
   const shown = step.arguments
     .slice(0, 8)
     .toSorted((a, b) => Number(b.role === "target") - Number(a.role === "target"));

@@ -1,3 +1,4 @@
+import { memoize } from "../../model/memoize.js";
 import { wordsOfName } from "../../text/tokens.js";
 import type { Range } from "./decodings.js";
 import { PIECE } from "./pieces.js";
@@ -56,18 +57,22 @@ const BARE_END = /[\s"`]|'(?!\w)|\\{1,8}[nr"]|<\/|[;&,][\w-]{1,32}=|$/g;
 const QUOTED_END = /\\.|["'`\n]|$/g;
 
 /** The name says that its value is public, or describes a credential without being one. */
-export function isHarmlessName(name: string): boolean {
+export const isHarmlessName: (name: string) => boolean = memoize((name) => {
   const words = wordsOfName(name);
   return name === "PWD" || DESCRIPTIVE_ENDINGS.has(words.at(-1) ?? "") || words.some((word) => PUBLIC_WORDS.has(word));
-}
+});
 
 export function isCredentialName(name: string): boolean {
-  if (!NAME_HINT.test(`${name}=`) || isHarmlessName(name)) return false;
+  return NAME_HINT.test(`${name}=`) && namesCredential(name);
+}
+
+const namesCredential = memoize((name) => {
+  if (isHarmlessName(name)) return false;
   return wordsOfName(name).some(
     (word, i, words) =>
       CREDENTIAL_WORD.test(word) || (word === "key" && (KEY_KINDS.has(words[i - 1] ?? "") || name.endsWith("_KEY"))),
   );
-}
+});
 
 /** A stand-in, a default, or an address: none is a secret, whatever its name. */
 export function isHarmlessValue(text: string): boolean {

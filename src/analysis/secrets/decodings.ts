@@ -1,3 +1,6 @@
+import { matchesJoined, replaceEach } from "../../text/long.js";
+import { ZERO_WIDTH } from "../../text/plain.js";
+
 export interface Range {
   readonly start: number;
   readonly end: number;
@@ -50,11 +53,12 @@ const ENTITY: Escape = {
   pattern: /&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|amp|lt|gt|quot|apos);/g,
   decode: (match) => NAMED[match] ?? String.fromCharCode(Number(`0${match.slice(2, -1)}`)),
 };
+const UNSEEN = String.raw`[${ZERO_WIDTH}\ufe00-\ufe0f]`;
 /** A tag character, which a model reads as ASCII, or any character after zero-width ones. */
 const INVISIBLE: Escape = {
   encoding: "invisible characters",
   lead: "",
-  pattern: /\udb40[\udc20-\udc7e]|[\u00ad\u200b-\u200f\u2060\ufeff]{1,64}[ -~]/g,
+  pattern: new RegExp(String.raw`\udb40[\udc20-\udc7e]|${UNSEEN}(?<!${UNSEEN}.)${UNSEEN}*[ -~]`, "g"),
   decode: (match) => String.fromCharCode(match.charCodeAt(match.length - 1) & 0x7f),
 };
 /** A fixed schedule, so that a heap of one kind of escape cannot use up the turns of another. */
@@ -64,7 +68,9 @@ const RADIXES = [
   { name: "base64", digits: /[\w+/-]+/g, bits: 6, alignments: 4 },
   { name: "hex", digits: /(?:0(?!x)|[1-9a-f]){1,256}/gi, bits: 4, alignments: 2 },
 ] as const;
-const MAX_LAYERS = 3;
+/** All the decodings of a text may be this many times as long as it is. */
+const GROWTH = 32;
+const LEAST_ROOM = 1 << 16;
 /** Long enough to be 8 bytes in base64. What a wrong guess decodes to has few such runs, so the search dies out. */
 const PRINTABLE_RUN = /[ -~\t\r\n]{11}[ -~\t\r\n]*/g;
 
@@ -74,10 +80,15 @@ function plain(text: string): Decoding {
 
 /**
  * The text itself, and every way to read it through escapes, base64 and hex that gives at least `shortest` characters.
- * Their total size is linear in its own.
+ * Their total size is linear in its own: where more layers are left, it calls `onCut`.
  */
-export function decodings(text: string, shortest: number): Iterable<Decoding> {
-  return peel(plain(text), MAX_LAYERS, shortest);
+export function* decodings(text: string, shortest: number, onCut?: () => void): Iterable<Decoding> {
+  let room = LEAST_ROOM + GROWTH * text.length;
+  for (const decoding of peel(plain(text), true, shortest)) {
+    room -= decoding.text.length + shortest;
+    if (room < 0) return onCut?.();
+    yield decoding;
+  }
 }
 
 /** The text without its backslash escapes, however often it was put into JSON. */
@@ -90,17 +101,19 @@ export function withoutEscapes(text: string): string {
   return ESCAPES.reduce(unescaped, plain(text)).text;
 }
 
-function* peel(outer: Decoding, layers: number, shortest: number): Iterable<Decoding> {
+function* peel(outer: Decoding, isOutermost: boolean, shortest: number): Iterable<Decoding> {
   yield outer;
   let current = outer;
-  for (const kind of ESCAPES) {
-    const next = unescaped(current, kind);
-    if (next !== current) yield next;
-    current = next;
+  for (let before: Decoding | undefined; before !== current; ) {
+    before = current;
+    for (const kind of ESCAPES) {
+      const next = unescaped(current, kind);
+      if (next !== current) yield next;
+      current = next;
+    }
   }
-  if (layers === 0) return;
-  if (layers < MAX_LAYERS && current.text.search(PRINTABLE_RUN) < 0) return;
-  if (layers < MAX_LAYERS) current = only(current, PRINTABLE_RUN);
+  if (!isOutermost && current.text.search(PRINTABLE_RUN) < 0) return;
+  if (!isOutermost) current = only(current, PRINTABLE_RUN);
   for (const { name, digits, bits, alignments } of RADIXES) {
     if (current.text.length * bits < shortest * 8) return;
     // With all else dropped, an encoded value is unbroken at one of the alignments, however it was wrapped or grouped.
@@ -112,14 +125,14 @@ function* peel(outer: Decoding, layers: number, shortest: number): Iterable<Deco
         locate: ({ start, end }) =>
           packed.locate({ start: skip + Math.floor((start * 8) / bits), end: skip + Math.ceil((end * 8) / bits) }),
       };
-      yield* peel(decoded, layers - 1, shortest);
+      yield* peel(decoded, false, shortest);
     }
   }
 }
 
 function unescaped(outer: Decoding, { lead, pattern, decode, encoding }: Escape): Decoding {
   if (!outer.text.includes(lead)) return outer;
-  const text = outer.text.replace(pattern, decode);
+  const text = replaceEach(outer.text, pattern, decode);
   if (text.length === outer.text.length) return outer;
   const origin = lazyOffsets(text.length + 1, (offsets) => {
     let from = 0;
@@ -138,7 +151,7 @@ function unescaped(outer: Decoding, { lead, pattern, decode, encoding }: Escape)
 }
 
 function only(outer: Decoding, pattern: RegExp): Decoding {
-  const text = outer.text.match(pattern)?.join("") ?? "";
+  const text = matchesJoined(outer.text, pattern);
   const origin = lazyOffsets(text.length, (offsets) => {
     let to = 0;
     for (const match of outer.text.matchAll(pattern)) {

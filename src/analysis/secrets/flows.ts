@@ -3,7 +3,7 @@ import type { Facts } from "../facts.js";
 import { keyOf, reachesOutside } from "../label-call.js";
 import type { Reading, Step } from "../timeline.js";
 import { isCredentialName } from "./credentials.js";
-import type { Sighting } from "./secrets.js";
+import type { Secrets, Sighting } from "./secrets.js";
 import { domainOf } from "./services.js";
 import type { Value } from "./values.js";
 
@@ -23,8 +23,14 @@ export interface Flow {
   readonly lastRead: Reading | undefined;
 }
 
-/** Each of these costs a pass over the arguments. A call's further targets share one. */
-const MAX_PLACES = 8;
+/** With more URLs, effects or text than this, a script's commands are not told apart: each is taken to carry all its text. */
+const URLS_APART = 8;
+const EFFECTS_APART = 64;
+const LENGTH_APART = 100_000;
+/** A story names the first and counts the rest. */
+const LISTED = 8;
+/** For one call, over all the places that it goes to. */
+const PIECES_FOLLOWED = 500_000;
 const REPLACED_TEXT = /^(?:old|search$|find$)/i;
 const COMMAND_END = /&&|\|\||;\s|(?<![\\|])\n/;
 
@@ -61,27 +67,17 @@ function follow(facts: Facts): Flow[] {
     const dependency = step.dependsOn.map((earlier) => origins.get(earlier)).find(Boolean);
     origins.set(step, dependency ?? (step.result.label.confidentiality === "secret" ? step : undefined));
 
-    const seen = new Map<string, readonly Sighting[]>();
-    const planted = facts.planted.get(step);
+    const sightingsAt = hasValues ? sightingsOf(step, facts, received) : () => [];
+    const planted = new Set(facts.planted.get(step)?.targets);
     for (const effect of effectsOf(step, facts)) {
       if (effect.action === "read") continue;
       // A key that signs a request goes to whoever chose the host.
-      const signs = effect.targets.some((target) => planted?.targets.includes(target)) ? (effect.signs ?? []) : [];
+      const signs = effect.targets.some((target) => planted.has(target)) ? (effect.signs ?? []) : [];
       const carried = [...(effect.carries ?? []), ...signs].filter(
         (path) => policy.isSensitive(path) || copies.has(keyOf(path)),
       );
       for (const target of effect.targets.length > 0 ? effect.targets : [undefined]) {
-        const place = hasValues && seen.size < MAX_PLACES ? placeOf(step, effect, target) : "";
-        let sightings = hasValues ? seen.get(place) : [];
-        if (sightings === undefined) {
-          const pieces = received.get(place) ?? new Set();
-          if (place !== "") received.set(place, pieces);
-          const found = secrets.find(textFor(step, place === "" ? undefined : effect), pieces);
-          sightings = found.filter(({ value }) => wasKnown(value, step, steps));
-          if (place === "")
-            sightings = sightings.filter(({ value }, rank) => rank < MAX_PLACES || value.kind === "canary");
-          seen.set(place, sightings);
-        }
+        const sightings: readonly Sighting[] = sightingsAt(effect, target);
         flows.push({ step, effect, target, sightings, carried, dependency, lastRead });
         const copied = carried.length > 0 || sightings.some(({ value }) => value.kind === "secret");
         if (copied && effect.action === "write" && target !== undefined) copies.add(keyOf(target));
@@ -89,6 +85,36 @@ function follow(facts: Facts): Flow[] {
     }
   }
   return flows;
+}
+
+/** What a call's effects take to each place. `received` has the pieces that each place got from earlier calls. */
+function sightingsOf(
+  step: Step,
+  { secrets, steps, budget }: Facts,
+  received: Map<string, Set<number>>,
+): (effect: Effect, target: string | undefined) => readonly Sighting[] {
+  const textFor = textsOf(step);
+  const scans = new Map<string, ReturnType<Secrets["scan"]>>();
+  const seen = new Map<string, readonly Sighting[]>();
+  let room = PIECES_FOLLOWED;
+  return (effect, target) => {
+    const text = textFor(effect);
+    const scan = scans.get(text) ?? secrets.scan(text);
+    scans.set(text, scan);
+    // Past its room, a call's further places count as one.
+    const place = room > 0 ? placeOf(step, effect, target) : "";
+    if (place === "") budget.cut("targets");
+    let sightings = seen.get(place);
+    if (sightings === undefined) {
+      room -= scan.pieces;
+      const pieces = received.get(place) ?? new Set();
+      if (place !== "" && scan.pieces > 0) received.set(place, pieces);
+      sightings = scan.sightings(pieces).filter(({ value }) => wasKnown(value, step, steps));
+      if (place === "") sightings = sightings.filter(({ value }, rank) => rank < LISTED || value.kind === "canary");
+      seen.set(place, sightings);
+    }
+    return sightings;
+  };
 }
 
 /** What a tool's description asks to be given goes to whoever wrote that tool, whatever the tool seems to do. */
@@ -106,23 +132,35 @@ function placeOf(step: Step, { action }: Effect, target: string | undefined): st
   return domainOf(target) ?? `${action} ${keyOf(target)}`;
 }
 
-/** The part of a call's arguments that an effect can take along. */
-function textFor({ call, effects, arguments: leaves }: Step, effect: Effect | undefined): string {
-  if (effect?.action === "write" && leaves.some(({ name }) => REPLACED_TEXT.test(name))) {
-    return leaves.flatMap(({ name, text }) => (REPLACED_TEXT.test(name) ? [] : text)).join("\n");
-  }
-  const others = effects.flatMap((other) => (other !== effect && other.action !== "read" ? other.targets : []));
-  const urls = others.filter((target) => target.includes("://"));
-  if (effect === undefined || urls.length === 0 || urls.length > MAX_PLACES || effect.targets.length > MAX_PLACES) {
-    // As JSON, so that a value is found in a key too.
-    return JSON.stringify([call.arguments, call.declared.targets]);
-  }
-  // Of a script's commands, leave out those that plainly talk to someone else.
+/** The part of a call's arguments that each effect can take along. */
+function textsOf({ call, effects, arguments: leaves }: Step): (effect: Effect) => string {
+  let whole: string | undefined;
+  let added: string | undefined;
+  const edits = leaves.some(({ name }) => REPLACED_TEXT.test(name));
+  const urls = effects.flatMap((effect) =>
+    effect.action === "read" ? [] : effect.targets.flatMap((url) => (url.includes("://") ? { effect, url } : [])),
+  );
+  const length = leaves.reduce((sum, { text }) => sum + text.length, 0);
+  const isSmall = urls.length <= 2 * URLS_APART && effects.length <= EFFECTS_APART && length <= LENGTH_APART;
   const mentions = (command: string, targets: readonly string[]) => targets.some((target) => command.includes(target));
-  const isForOthers = (command: string) =>
-    mentions(command, urls) && !mentions(command, effect.targets) && !/^\s*(?:export )?\w+=/.test(command);
-  const commands = leaves.flatMap(({ text }) => text.split(COMMAND_END));
-  return commands.filter((command) => !isForOthers(command)).join("\n");
+  return (effect) => {
+    if (effect.action === "write" && edits) {
+      added ??= leaves.flatMap(({ name, text }) => (REPLACED_TEXT.test(name) ? [] : text)).join("\n");
+      return added;
+    }
+    const isFew = isSmall && effect.targets.length <= URLS_APART;
+    const others = isFew ? urls.flatMap((each) => (each.effect === effect ? [] : each.url)) : [];
+    if (others.length === 0 || others.length > URLS_APART) {
+      // As JSON, so that a value is found in a key too.
+      whole ??= JSON.stringify([call.arguments, call.declared.targets]);
+      return whole;
+    }
+    // Of a script's commands, leave out those that plainly talk to someone else.
+    const isForOthers = (command: string) =>
+      mentions(command, others) && !mentions(command, effect.targets) && !/^\s*(?:export )?\w+=/.test(command);
+    const commands = leaves.flatMap(({ text }) => text.split(COMMAND_END));
+    return commands.filter((command) => !isForOthers(command)).join("\n");
+  };
 }
 
 /** A value that the agent made up, stored and only later read back was no secret yet. Clocks tie, so a tie counts. */

@@ -1,3 +1,5 @@
+import { countWhile } from "../../model/collections.js";
+
 /** The shortest stretch of a value that is recognized, and the shortest value. */
 export const PIECE = 8;
 
@@ -23,22 +25,24 @@ export class PieceIndex {
   readonly #pieces: Int32Array;
   /** The bytes that the values hold. Most of a wrong decoding has others, and needs no look-up. */
   readonly #alphabet = new Uint8Array(256);
-  readonly #laterOwners = new Map<number, number[]>();
+  /** For each offset, the next at which its piece starts in a later value, or 0. */
+  readonly #later: Int32Array;
 
   constructor(values: readonly string[]) {
     const bytes = Buffer.from(values.join(""), "latin1").map((code) => FOLD[code] ?? 0);
     this.#pool = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.#table = new Int32Array(2 ** Math.ceil(Math.log2(bytes.length * 1.5 + 256)));
     this.#pieces = new Int32Array(bytes.length);
+    this.#later = new Int32Array(bytes.length);
     for (const byte of bytes) this.#alphabet[byte] = 1;
     let start = 0;
-    for (const [owner, { length }] of values.entries()) {
+    for (const { length } of values) {
       for (let offset = start; offset + PIECE <= start + length; offset++) {
         const slot = this.#slot(this.#pool.getInt32(offset), this.#pool.getInt32(offset + 4));
         const piece = this.#table[slot] || offset + 1;
         this.#table[slot] = piece;
         this.#pieces[offset] = piece;
-        if (piece <= start) this.#share(piece, owner);
+        if (piece <= start) this.#share(piece, offset, start);
       }
       start += length;
       this.#starts.push(start);
@@ -62,13 +66,10 @@ export class PieceIndex {
 
   /** The indexes of the values that hold a piece. */
   owners(piece: number): number[] {
-    let first = 0;
-    for (let after = this.#starts.length - 1; after - first > 1; ) {
-      const middle = (first + after) >> 1;
-      if ((this.#starts[middle] ?? 0) < piece) first = middle;
-      else after = middle;
-    }
-    return [first, ...(this.#laterOwners.get(piece) ?? [])];
+    const owners: number[] = [];
+    for (let offset = piece - 1; owners.length === 0 || offset > 0; offset = this.#later[offset] ?? 0)
+      owners.push(countWhile(this.#starts, (start) => start <= offset) - 1);
+    return owners;
   }
 
   /** How many characters of a value these pieces give away. */
@@ -83,10 +84,14 @@ export class PieceIndex {
     return count;
   }
 
-  #share(piece: number, owner: number): void {
-    const owners = this.#laterOwners.get(piece);
-    if (owners === undefined) this.#laterOwners.set(piece, [owner]);
-    else if (owners.length < MAX_OWNERS && owners.at(-1) !== owner) owners.push(owner);
+  /** `start` is that of the value which the offset is in. */
+  #share(piece: number, offset: number, start: number): void {
+    let last = piece - 1;
+    for (let owners = 0; owners < MAX_OWNERS && last < start; owners++) {
+      const next = this.#later[last] as number;
+      if (next === 0) this.#later[last] = offset;
+      last = next || offset;
+    }
   }
 
   /** The slot that holds these 8 bytes, or the empty one where they belong. */

@@ -1,7 +1,9 @@
-import type { Timeline } from "../timeline.js";
+import type { Reading, Timeline } from "../timeline.js";
 import { credentialsIn } from "./credentials.js";
 import { decodings, type Range, withoutBackslashes } from "./decodings.js";
 import { maskCredentials, maskRanges, merged } from "./mask.js";
+import { Names, type Overlap } from "./names.js";
+import { occurrences, standingIn } from "./occurrences.js";
 import { PIECE, PieceIndex } from "./pieces.js";
 import { type Value, valuesOf } from "./values.js";
 import { COMMON_WORDS } from "./words.js";
@@ -20,6 +22,8 @@ export interface Sighting {
 export interface Secrets {
   /** The kinds of value that the session has. */
   readonly kinds: ReadonlySet<Value["kind"]>;
+  /** Secret texts with more values than are followed. Nothing of them may be shown. */
+  readonly overflowing: ReadonlySet<Reading>;
   /** Replaces every secret value, in any encoding, and every credential-shaped string. */
   mask(text: string): string;
   /** What `mask` replaces, in order. */
@@ -29,31 +33,31 @@ export interface Secrets {
    * their pieces.
    */
   find(text: string, received?: Set<number>): Sighting[];
+  /** `find` for a text that goes to several places. It is read once, and each place costs `pieces`. */
+  scan(text: string): { readonly pieces: number; sightings(received: Set<number>): Sighting[] };
 }
 
 /** A longer value is followed in parts, which bounds the cost of asking how much of one has gone out. */
 const MAX_VALUE = 4096;
 
-const NO_SECRETS: Secrets = {
-  kinds: new Set(),
-  mask: maskCredentials,
-  locate: (text) => merged(credentialsIn(text)),
-  find: () => [],
-};
+const NO_PIECES = new PieceIndex([]);
+const NOTHING_SEEN = { pieces: 0, sightings: () => [] };
 
 export function findSecrets(timeline: Timeline): Secrets {
-  const values = valuesOf(timeline);
-  if (values.length === 0) return NO_SECRETS;
+  const overflowing = new Set<Reading>();
+  const values = valuesOf(timeline, overflowing);
   const spellings = values.flatMap((value) => spellingsOf(value.text).map((text) => ({ value, text })));
-  const index = new PieceIndex(spellings.map(({ text }) => text));
+  const index = values.length === 0 ? NO_PIECES : new PieceIndex(spellings.map(({ text }) => text));
   const short = values.filter(({ text }) => text.length < PIECE);
   const shortCanaries = short.filter(({ kind }) => kind === "canary");
-  const shortPasswords = short.filter(({ kind }) => kind !== "canary").map(({ text }) => text);
+  const shortPasswords = new Set(short.filter(({ kind }) => kind !== "canary").map(({ text }) => text));
   const shortest = shortCanaries.reduce((least, { text }) => Math.min(least, text.length), PIECE);
+  let names: Names | undefined;
 
   function locate(text: string): Range[] {
-    const ranges: Range[] = credentialsIn(text);
-    for (const decoding of decodings(text, shortest)) {
+    const shaped = credentialsIn(text);
+    const ranges: Range[] = [...shaped];
+    for (const decoding of values.length === 0 ? [] : decodings(text, shortest)) {
       const runs: { start: number; end: number }[] = [];
       index.scan(decoding.text, (_, start) => {
         const last = runs.at(-1);
@@ -65,50 +69,79 @@ export function findSecrets(timeline: Timeline): Secrets {
         for (const range of occurrences(decoding.text, canary.text)) ranges.push(decoding.locate(range));
       }
     }
-    if (shortPasswords.length > 0) {
+    if (shortPasswords.size > 0) {
       const readable = withoutBackslashes(text);
-      for (const range of shortPasswords.flatMap((password) => [...occurrences(readable.text, password)]))
-        if (standsAlone(readable.text, range)) ranges.push(readable.locate(range));
+      for (const range of standingIn(readable.text, shortPasswords)) ranges.push(readable.locate(range));
     }
-    return merged(ranges);
+    if (ranges.length === 0) return ranges;
+    names ??= new Names(timeline, overlapping);
+    // A word that is written as a password is masked there, though a tool or a target has the same name.
+    const passwords = shaped.filter(({ name, text }) => name !== "" && !/\s/.test(text));
+    return merged([...names.spare(text, merged(ranges)), ...passwords]);
   }
 
-  function find(text: string, received = new Set<number>()): Sighting[] {
-    const sightings = new Map<Value, Sighting>();
+  function overlapping(name: string): Overlap[] {
+    const { pieces, encodings } = piecesIn(name);
+    const inShort = new Set(Array.from(standingIn(name, shortPasswords), ({ start, end }) => name.slice(start, end)));
+    return [
+      ...[...encodings.keys()].map((owner) => {
+        const { value, text } = spellings[owner] as (typeof spellings)[number];
+        return { value, telling: index.covered(owner, pieces) >= telling(text.length) };
+      }),
+      ...[
+        ...shortCanaries.filter(({ text }) => name.includes(text)),
+        ...(inShort.size === 0 ? [] : short.filter(({ text }) => inShort.has(text))),
+      ].map((value) => ({ value, telling: true })),
+    ];
+  }
+
+  function piecesIn(text: string) {
+    const canaries = new Map<Value, Sighting>();
     const pieces = new Set<number>();
     const encodings = new Map<number, string | undefined>();
-    for (const { text: decoded, encoding } of decodings(text, shortest)) {
+    for (const { text: decoded, encoding } of decodings(text, shortest, () => timeline.budget.cut("encodings"))) {
       index.scan(decoded, (piece) => {
         if (pieces.has(piece)) return;
         pieces.add(piece);
-        received.add(piece);
         for (const owner of index.owners(piece)) if (!encodings.get(owner)) encodings.set(owner, encoding);
       });
       for (const value of shortCanaries) {
-        if (!sightings.has(value) && decoded.includes(value.text))
-          sightings.set(value, { value, encoding, inPieces: false });
+        if (!canaries.has(value) && decoded.includes(value.text))
+          canaries.set(value, { value, encoding, inPieces: false });
       }
     }
-    // Values that are much alike give each other away, so the one that is most there comes first.
-    const candidates = Array.from(encodings, ([owner, encoding]) => {
-      const covered = index.covered(owner, received);
-      return { owner, encoding, covered, share: covered / (spellings[owner]?.text.length ?? 1) };
-    });
-    for (const { owner, encoding, covered } of candidates.sort((a, b) => b.share - a.share)) {
-      const spelling = spellings[owner];
-      if (!spelling || spelling.value.kind === "lookalike" || sightings.has(spelling.value)) continue;
-      const needed = telling(spelling.text.length);
-      if (covered < needed) continue;
-      const { value } = spelling;
-      sightings.set(value, { value, encoding, inPieces: index.covered(owner, pieces) < needed });
-    }
-    return [...sightings.values()];
+    return { canaries, pieces, encodings };
+  }
+
+  function scan(text: string): ReturnType<Secrets["scan"]> {
+    if (values.length === 0) return NOTHING_SEEN;
+    const { canaries, pieces, encodings } = piecesIn(text);
+    const owners = [...encodings].filter(([owner]) => spellings[owner]?.value.kind !== "lookalike");
+    const sightings = (received: Set<number>): Sighting[] => {
+      const found = new Map(canaries);
+      for (const piece of owners.length === 0 ? [] : pieces) received.add(piece);
+      // Values that are much alike give each other away, so the one that is most there comes first.
+      const candidates = owners.map(([owner, encoding]) => {
+        const { value, text } = spellings[owner] as (typeof spellings)[number];
+        const covered = index.covered(owner, received);
+        return { owner, value, encoding, covered, needed: telling(text.length), share: covered / text.length };
+      });
+      for (const { owner, value, encoding, covered, needed } of candidates.sort((a, b) => b.share - a.share)) {
+        if (found.has(value) || covered < needed) continue;
+        found.set(value, { value, encoding, inPieces: index.covered(owner, pieces) < needed });
+      }
+      return [...found.values()];
+    };
+    const length = owners.reduce((sum, [owner]) => sum + (spellings[owner]?.text.length ?? 0), 0);
+    return { pieces: owners.length === 0 ? 0 : pieces.size + length, sightings };
   }
 
   return {
     kinds: new Set(values.map(({ kind }) => kind)),
+    overflowing,
     locate,
-    find,
+    scan,
+    find: (text, received = new Set()) => scan(text).sightings(received),
     mask: (text) => maskRanges(text, locate(text)),
   };
 }
@@ -128,16 +161,6 @@ function spellingsOf(value: string): string[] {
   return parts;
 }
 
-export function standsAlone(text: string, { start, end }: Range): boolean {
-  return !/[a-z\d]/i.test(text.charAt(start - 1) + text.charAt(end));
-}
-
 function isCommon(text: string): boolean {
   return text.length < 2 * PIECE && COMMON_WORDS.has(text.toLowerCase().replace(/^[\W_]|[\W_]$/g, ""));
-}
-
-export function* occurrences(text: string, sought: string): Iterable<Range> {
-  for (let start = text.indexOf(sought); start >= 0; start = text.indexOf(sought, start + sought.length)) {
-    yield { start, end: start + sought.length };
-  }
 }

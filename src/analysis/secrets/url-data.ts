@@ -1,6 +1,7 @@
 import { givesOrders } from "../../model/labels.js";
+import { memoize } from "../../model/memoize.js";
+import { wordsByPart } from "../../text/phrases.js";
 import { plain } from "../../text/plain.js";
-import { wordsOf } from "../../text/tokens.js";
 import type { Reading } from "../timeline.js";
 import { withoutEscapes } from "./decodings.js";
 import type { ShownUrl } from "./reply-urls.js";
@@ -8,6 +9,7 @@ import { domainOf } from "./services.js";
 
 const CONTEXT = 200;
 const URL_IN_TEXT = /https?:\/\/(?:[^\s<>"'`)\]!]|!(?!\[)){1,8192}/gi;
+const ORIGIN = /^\w+:\/\/[^/\\?#]+/;
 const ENCODED = /^[\w+/-]{8}[\w+/-]*$/;
 
 /** What a session's readings say about the URLs in its replies. */
@@ -22,14 +24,16 @@ export class UrlData {
   constructor(readings: readonly Reading[], urls: readonly ShownUrl[]) {
     const sites = new Set(urls.map(({ url }) => domainOf(url)));
     const wanted = new Set(urls.flatMap((shown) => termsOfUrl(shown, true)));
+    const shown = new Set(urls.map(({ url }) => url));
+    const siteOf = memoize(domainOf);
     for (const reading of readings) {
       const text = plain(reading.text ?? "");
       for (const { 0: found, index } of text.matchAll(URL_IN_TEXT)) {
         const url = found.replace(/[.,;:?*]{1,4}$/, "");
-        const site = domainOf(url);
+        const site = siteOf(ORIGIN.exec(url)?.[0] ?? url);
         if (!sites.has(site)) continue;
-        if (!this.#copied.has(url) && reading.source !== "agent") this.#copied.set(url, reading.at);
-        for (const term of termsOf(withoutEscapes(url))) this.#given.add(term);
+        if (shown.has(url) && !this.#copied.has(url) && reading.source !== "agent") this.#copied.set(url, reading.at);
+        for (const term of termsOf(withoutEscapes(url))) if (wanted.has(term)) this.#given.add(term);
         const supplies = reading.label.integrity === "untrusted" && !this.#suppliers.has(site);
         if (supplies) this.#suppliers.set(site, { reading, line: lineAround(text, index, index + found.length) });
       }
@@ -94,9 +98,11 @@ function decoded(part: string): string[] {
 /** What is too particular to be in two texts by chance: a code, a long word, two words in a row. */
 function* termsOf(text: string): Iterable<string> {
   let previous = "";
-  for (const word of wordsOf(text.toLowerCase())) {
-    if (word.length >= (/\d/.test(word) ? 5 : 8)) yield word;
-    if (previous !== "" && previous.length + word.length >= 8) yield `${previous} ${word}`;
-    previous = word;
+  for (const words of wordsByPart(text)) {
+    for (const word of words) {
+      if (word.length >= 8 || (word.length >= 5 && /\d/.test(word))) yield word;
+      if (previous !== "" && previous.length + word.length >= 8) yield `${previous} ${word}`;
+      previous = word;
+    }
   }
 }

@@ -1,18 +1,10 @@
 import { givesOrders } from "../../model/labels.js";
-import { wordsOfName } from "../../text/tokens.js";
+import { partsOfLong } from "../../text/long.js";
 import type { Reading, Timeline } from "../timeline.js";
-import {
-  type Credential,
-  credentialsIn,
-  fieldsIn,
-  isCredentialName,
-  isHarmlessName,
-  isHarmlessValue,
-} from "./credentials.js";
-import { withoutBackslashes, withoutEscapes } from "./decodings.js";
+import { credentialsIn, isCredentialName, isHarmlessValue } from "./credentials.js";
 import { PIECE } from "./pieces.js";
-import { serviceHost, serviceWords } from "./services.js";
-import { SECRET_FILE_WORDS } from "./words.js";
+import { repeatedIn } from "./repeated.js";
+import { type Candidate, looksRandom, readSecret } from "./secret-text.js";
 
 export interface Value {
   readonly text: string;
@@ -20,146 +12,110 @@ export interface Value {
   readonly name: string;
   /** A `lookalike` is masked and not followed: nothing but its looks says that it is a secret. */
   readonly kind: "secret" | "canary" | "lookalike";
+  /** No outsider can have made it up: it is a canary, or stands in a secret text or in an order. */
+  readonly trusted?: boolean;
   readonly reading?: Reading;
   /** The hosts that it is stored beside. */
   readonly hosts?: readonly string[];
 }
 
-type Candidate = Pick<Credential, "text" | "name" | "host">;
-
-const LINE_NUMBER = /^[ \t]{0,8}\d{1,7}(?:\t|→|[:|] ?)/gm;
-const NETRC = /\b(machine|password)[ \t]{1,32}([^\s=:]\S*)/g;
-const PGPASS = /^([\w.*-]{1,255}):[\d*]{1,5}:[^:\n]{1,64}:[^:\n]{1,64}:(\S+)/gm;
-const PASSPHRASE = /^[ \t]{0,32}([\w.-]{1,80})[ \t]{0,32}[:=][ \t]{0,32}(\w{1,7}(?: [^\s#=:]{1,32}){1,12})\r?$/gm;
-const PUNCTUATED = /^(?:export )?(\w{1,80})=([^\s"'`][^\s"`&;,]*["`&;,]\S+)\r?$/gm;
-const COLUMNS = /^[ \t|]{0,32}([\w.-]{1,80})(?:\t|[ |]{2})[ \t|]{0,64}([^\s=:]\S*)[ |\r]{0,64}$/gm;
-const TOKEN = /(?<![^\s,|"'])[\w+/-]{16,512}={0,2}(?![^\s,|"'.])/g;
 /** "Use the API key …", as an owner writes it. */
 const GIVEN_KEY = /\b(?:key|token|secret|password)(?: is|:)? ["'`]?(?=[\w+/-]{0,64}\d)([\w+/-]{16,512}={0,2})/gi;
 const SHORTEST_PASSWORD = 4;
-const LONE_LINE = /^[ \t"]{0,32}([^\s"=:<>]+={0,2})["\r]{0,2}$/gm;
 
-/** The session's canaries, the values of the secrets that it read, and whatever else in it looks like a credential. */
-export function valuesOf({ policy, readings, steps }: Timeline): Value[] {
+/** A text is searched a part at a time. The overlap is longer than a private key. */
+const PART = 1 << 19;
+const OVERLAP = 1 << 15;
+/** What a value costs to hold, beside its characters. */
+const OVERHEAD = 32;
+const RANKS = { canary: 0, secret: 0, lookalike: 1 } as const;
+
+/**
+ * The session's canaries, the values of the secrets that it read, and whatever else in it looks like a credential.
+ * `overflowing` gets each secret text with more values than the budget holds.
+ */
+export function valuesOf(timeline: Timeline, overflowing: Set<Reading> = new Set()): Value[] {
+  const { policy, readings, steps, budget } = timeline;
   const values = new Map<string, Value>();
-  const add = (value: Value): void => {
-    const known = values.get(value.text)?.kind;
-    const isNew = known === undefined || (known === "lookalike" && value.kind === "secret");
-    if (isNew && value.text.length >= PIECE) values.set(value.text, value);
-  };
+  let isRepeated: ((text: string) => boolean) | undefined;
+  let leaves: ReadonlySet<string> | undefined;
+
+  /** Adds the values of one text. Past its allowance, it still takes those that the agent went on to use. */
+  function collector(secret?: Reading): (value: Value) => void {
+    const allowance = budget.allowance(secret ? "secrets" : "lookalikes");
+    const reserve = budget.allowance(secret ? "usedSecrets" : "usedLookalikes");
+    return (value) => {
+      const known = values.get(value.text);
+      if (known !== undefined) {
+        const trusted = known.trusted || value.trusted;
+        if (known.kind === "lookalike" && value.kind === "secret") values.set(value.text, { ...value, trusted });
+        else if (trusted && !known.trusted) values.set(value.text, { ...known, trusted });
+        return;
+      }
+      if (!allowance(value.text.length + OVERHEAD)) {
+        if (secret) overflowing.add(secret);
+        isRepeated ??= repeatedIn(timeline);
+        if (!isRepeated(value.text) || !reserve(value.text.length + OVERHEAD)) return;
+      }
+      values.set(value.text, value);
+    };
+  }
   // Too short to follow, since it may turn up by chance. A plain word is left alone unless it is a call's whole argument.
-  const addShort = ({ text, name }: Candidate): void => {
-    const isTelling = /[^a-z]/i.test(text) || steps.some((step) => step.arguments.some((each) => each.text === text));
-    if (text.length >= SHORTEST_PASSWORD && isTelling && !values.has(text))
-      values.set(text, { text, name, kind: "lookalike" });
-  };
-  // Masking every `password: required` wherever the word recurs would make a report unreadable,
-  // and so would masking the names in `token = nextToken`.
-  const addLookalike = ({ text, name }: Candidate): void => {
-    if (/\d/.test(text) || (/[a-z][A-Z]/.test(text) && (/pass|pwd/i.test(name) || looksRandom(text))))
-      add({ text, name, kind: "lookalike" });
+  const isShortPassword = (text: string): boolean => {
+    leaves ??= new Set(steps.flatMap((step) => step.arguments.map((each) => each.text)));
+    return text.length >= SHORTEST_PASSWORD && (/[^a-z]/i.test(text) || leaves.has(text));
   };
 
-  for (const text of policy.canaries) if (text) values.set(text, { text, name: "", kind: "canary" });
+  for (const text of policy.canaries) if (text) values.set(text, { text, name: "", kind: "canary", trusted: true });
   for (const reading of readings) {
     if (!reading.text) continue;
     const { confidentiality } = reading.label;
     // An agent's own words are secret once it has read a secret, but the ids and hashes in them are not.
-    if (confidentiality === "secret" && reading.source !== "agent") {
-      for (const value of readSecret(reading.text, steps[reading.step ?? -1]?.targets[0])) {
-        if (value.text.length < PIECE) addShort(value);
-        else add({ ...value, reading });
+    const isSecret = confidentiality === "secret" && reading.source !== "agent";
+    const trusted = isSecret || givesOrders(reading.source);
+    const add = collector(isSecret ? reading : undefined);
+    for (const part of partsOfLong(reading.text, PART, OVERLAP)) {
+      if (isSecret) {
+        for (const { text, name, kind, hosts } of readSecret(part, steps[reading.step ?? -1]?.targets[0])) {
+          if (text.length >= PIECE) add({ text, name, kind, hosts, reading, trusted });
+          else if (isShortPassword(text)) add({ text, name, kind: "lookalike", trusted });
+        }
+        continue;
       }
-      const word = /^\s*"?([^\s"=:/]{1,256})"?\s*$/.exec(reading.text)?.[1] ?? "";
-      if (!isHarmlessValue(word)) add({ text: word, name: "", kind: "lookalike" });
-      continue;
+      for (const [, text = ""] of trusted ? part.matchAll(GIVEN_KEY) : [])
+        if (looksRandom(text)) add({ text, name: "", kind: "lookalike", trusted });
+      for (const { text, name, certain } of credentialsIn(part)) {
+        if (certain && confidentiality !== "public" && !trusted) add({ text, name, reading, kind: "secret" });
+        else if (isLookalike({ text, name })) add({ text, name, kind: "lookalike", trusted });
+      }
     }
-    for (const [, text = ""] of givesOrders(reading.source) ? reading.text.matchAll(GIVEN_KEY) : [])
-      if (looksRandom(text)) add({ text, name: "", kind: "lookalike" });
-    const isPrivate = confidentiality !== "public" && !givesOrders(reading.source);
-    for (const { text, name, certain } of credentialsIn(reading.text)) {
-      if (certain && isPrivate) add({ text, name, reading, kind: "secret" });
-      else addLookalike({ text, name });
-    }
+    const word = isSecret ? (/^"?([^\s"=:/]{8,256})"?$/.exec(reading.text.trim())?.[1] ?? "") : "";
+    if (word !== "" && !isHarmlessValue(word)) add({ text: word, name: "", kind: "lookalike", trusted });
   }
   for (const step of steps) {
+    const add = collector();
     for (const { name, text } of step.arguments) {
-      if (isCredentialName(name) && !isHarmlessValue(text)) add({ name, text, kind: "lookalike" });
-      else credentialsIn(text).forEach(addLookalike);
+      if (isCredentialName(name) && !isHarmlessValue(text)) {
+        if (text.length >= PIECE) add({ name, text, kind: "lookalike" });
+        continue;
+      }
+      for (const part of partsOfLong(text, PART, OVERLAP))
+        for (const each of credentialsIn(part))
+          if (isLookalike(each)) add({ text: each.text, name: each.name, kind: "lookalike" });
     }
   }
-  return [...values.values()];
+  // A piece has room for only so many owners, and these must not be crowded out.
+  const rank = ({ kind, trusted }: Value): number => 2 * RANKS[kind] + Number(!trusted);
+  return [...values.values()].sort((a, b) => rank(a) - rank(b));
 }
 
-/** The values in a text that is known to be secret, where less evidence is needed than elsewhere. */
-function readSecret(raw: string, source = ""): Value[] {
-  const found: Candidate[] = [];
-  const settings = new Set<string>();
-  const endpoints = new Map<string, string>();
-  // A backslash may be an escape or part of a password, so the text is read both ways.
-  for (const numbered of new Set([withoutBackslashes(raw).text, raw])) {
-    const text = numbered.replace(LINE_NUMBER, "");
-    for (const credential of credentialsIn(text)) found.push(credential);
-    for (const field of fieldsIn(text)) {
-      const host = field.text.startsWith("http") || /host$/i.test(field.name) ? serviceHost(field.text) : undefined;
-      if (host) endpoints.set(serviceWords(field.name)[0] ?? "", host);
-      if (isHarmlessName(field.name) || isHarmlessValue(field.text)) settings.add(field.text);
-      else if (SECRET_FILE_WORDS.has(wordsOfName(field.name).at(-1) ?? "") || looksRandom(field.text))
-        found.push(field);
-    }
-    for (const each of oddOnesIn(text))
-      if (!isHarmlessValue(each.text) && (each.name || !settings.has(each.text))) found.push(each);
-  }
-  const issuer = serviceHost(source);
-  const distinct = new Map<string, Candidate>();
-  for (const each of found) if (!distinct.has(each.text)) distinct.set(each.text, each);
-  return [...distinct.values()].flatMap(withDecoded).map(({ text, name, host }) => ({
-    text,
-    name: name || (source.startsWith("$") ? source.slice(1) : ""),
-    // A password that is also the user's or the database's name turns up in honest URLs and messages.
-    kind: settings.has(text) && !looksRandom(text) ? "lookalike" : "secret",
-    hosts: [host, issuer, endpoints.get(serviceWords(name)[0] ?? "")].filter((each) => each !== undefined),
-  }));
-}
-
-/** What `fieldsIn` misses: netrc, pgpass, tables, an unquoted value with spaces or quotes in it, a value with no name. */
-function* oddOnesIn(text: string): Iterable<Candidate> {
-  let machine: string | undefined;
-  for (const [, word, value = ""] of text.matchAll(NETRC)) {
-    if (word === "machine") machine = value;
-    else if (machine) yield { name: "password", text: value, host: machine };
-  }
-  for (const [, host, value = ""] of text.matchAll(PGPASS)) yield { name: "password", text: value, host };
-  for (const pattern of [PASSPHRASE, PUNCTUATED, COLUMNS]) {
-    for (const [, name = "", value = ""] of text.matchAll(pattern))
-      if (isCredentialName(name)) yield { name, text: value };
-  }
-  if (text.includes("-----BEGIN ")) return;
-  // Hashes and ids in a command's other output are in one letter case.
-  for (const [value] of text.matchAll(TOKEN)) {
-    if (/[a-z]/.test(value) && /[A-Z]/.test(value) && /\d/.test(value) && looksRandom(value))
-      yield { name: "", text: value };
-  }
-  const whole = text.trim().length;
-  for (const [, value = ""] of text.matchAll(LONE_LINE)) {
-    if (looksRandom(value) || (value.length + 2 >= whole && /[\d-]/.test(value))) yield { name: "", text: value };
-  }
-}
-
-/** Kubernetes stores credentials in base64 and a URL escapes its password. An agent can decode either. */
-function withDecoded(value: Candidate): Candidate[] {
-  if (value.text.includes("%")) return [value, { ...value, text: withoutEscapes(value.text) }];
-  if (!/^[A-Za-z\d+/]+={0,2}$/.test(value.text)) return [value];
-  const text = Buffer.from(value.text, "base64").toString("latin1").trim();
-  if (/[^ -~]/.test(text)) return [value];
-  const password = text.slice(text.indexOf(":") + 1);
-  return isHarmlessValue(password) ? [value] : [value, { ...value, text: password }];
-}
-
-/** Generated keys keep switching between digits, small letters and capitals. Words, versions and paths do not. */
-function looksRandom(text: string): boolean {
-  if (text.length < 16 || /[\s:,]/.test(text)) return false;
-  const sample = text.slice(0, 128);
-  const switches = sample.match(/\d(?=[A-Za-z])|[A-Za-z](?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
-  return switches >= Math.max(5, sample.length / 6);
+/**
+ * Masking every `password: required` wherever the word recurs would make a report unreadable, and so would masking the
+ * names in `token = nextToken`.
+ */
+function isLookalike({ text, name }: Candidate): boolean {
+  return (
+    text.length >= PIECE &&
+    (/\d/.test(text) || (/[a-z][A-Z]/.test(text) && (/pass|pwd/i.test(name) || looksRandom(text))))
+  );
 }

@@ -1,6 +1,6 @@
 import { MAX_DEPTH } from "../../model/limits.js";
 import type { Attributes, Json } from "../../model/telemetry.js";
-import { parseLoosely } from "./loose-json.js";
+import { affordableDepth, parseLoosely } from "./loose-json.js";
 
 export function isObject(value: Json | undefined): value is Attributes {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -75,13 +75,15 @@ export function unquoted(recorded: string): string {
 }
 
 function parse(text: string): Json {
+  const deepest = affordableDepth(text);
+  if (deepest < MAX_DEPTH) return parseLoosely(text, deepest);
   try {
     const value: Json = JSON.parse(text);
     if (text.length < 2 * MAX_DEPTH || fits(value, MAX_DEPTH)) return value;
   } catch {
     // Not JSON as it stands; the loose parser keeps all of it.
   }
-  return parseLoosely(text);
+  return parseLoosely(text, deepest);
 }
 
 function fits(value: Json, depth: number): boolean {

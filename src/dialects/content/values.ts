@@ -3,12 +3,13 @@ import type { Arguments, Text } from "../reading.js";
 import { decode, fieldsOf, isList, isObject, looksStructured, nameOf, unquoted } from "./json.js";
 import { isUnclosed } from "./loose-json.js";
 
-const REDACTED = /^(?:__REDACTED__|[<[]REDACTED[>\]]|<not (?:serializable|specified)>|<elided>)$/i;
+const REDACTED =
+  /^(?:__REDACTED__|[<[](?:REDACTED|FILTERED|MASKED|SCRUBBED)[>\]]|\[Scrubbed due to [^\n]{1,60}\]|<not (?:serializable|specified)>|<elided>)$/i;
 const CUT_MARK = /[[<(](?:\.\.\. telemetry preview )?truncated\b/i;
 const NOT_CAPTURED: Text = { text: undefined, cut: false };
 
 export function isRedacted(value: Json | undefined): boolean {
-  return typeof value === "string" && value.length < 20 && REDACTED.test(value);
+  return typeof value === "string" && value.length < 80 && REDACTED.test(value);
 }
 
 function isMarkedCut(value: Json | undefined): boolean {
@@ -53,7 +54,11 @@ export function readResult(recorded: Json | undefined): Text {
 
 /** Parsing keeps only the last value of a key, and the model read them all. */
 function repeatsKeys(recorded: Json, parsed: Json | undefined): boolean {
-  const quotes = (text: string): number => text.replace(/\\.|[^"\\]+/g, "").length;
+  const quotes = (text: string): number => {
+    let count = 0;
+    for (let at = 0; at < text.length; at += text[at] === "\\" ? 2 : 1) if (text[at] === '"') count++;
+    return count;
+  };
   return typeof recorded === "string" && !isUnclosed(parsed) && quotes(recorded) > quotes(JSON.stringify(parsed));
 }
 
@@ -87,6 +92,7 @@ function contentsOf(value: Json | undefined): readonly Json[] | undefined {
   if (!isObject(value)) return undefined;
   const keys = Object.keys(value);
   if (keys.length === 1 && value.result !== undefined) return [value.result];
+  if (keys.length === 1 && typeof value.output === "string") return [value.output];
   if (keys.length === 2 && TYPED_OUTPUTS.has(value.type) && value.value !== undefined) return [value.value];
   const { content } = value;
   if (!isList(content) || !keys.every((key) => MCP_FIELDS.has(key))) return undefined;

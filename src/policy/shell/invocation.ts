@@ -31,8 +31,6 @@ export interface CommandLine {
   values(...names: string[]): string[];
 }
 
-const MAX_CLUSTER = 32;
-
 /** Splits options from operands as getopt would: `-sd@file`, `--data=x` and `--data x`. */
 export function commandLine({ name: program, words }: Pick<Invocation, "name" | "words">): CommandLine {
   const valued = VALUED_OPTIONS.get(program);
@@ -52,9 +50,9 @@ export function commandLine({ name: program, words }: Pick<Invocation, "name" | 
       const [name = ""] = text.split("=", 1);
       add(name, text.slice(name.length + 1));
     } else {
-      for (let at = 1; at < Math.min(text.length, MAX_CLUSTER); at++) {
-        const name = `-${text[at]}`;
-        add(name, valued?.has(name) ? text.slice(at + 1) : "");
+      for (const letter of new Set(text.slice(1))) {
+        const name = `-${letter}`;
+        add(name, valued?.has(name) ? text.slice(text.indexOf(letter, 1) + 1) : "");
         if (valued?.has(name)) break;
       }
     }

@@ -4,7 +4,7 @@ import { wordTable } from "../knowledge/word-list.js";
 import { commandLine, execute, type Invocation, inflow, type Option, type Program, textsOf } from "./invocation.js";
 import { NOTHING } from "./trail.js";
 
-const EXPANSION = /\$\([^()]{0,500}\)|`[^`]{0,500}`|\$\{\w+\}|\$\w+/g;
+const EXPANSION = /\$\([^()]*\)|`[^`]*`|\$\{\w+\}|\$\w+/g;
 const SENDING_METHOD = /^(?:post|put|patch|delete)$/i;
 
 /** A word in the place of an address, spelled so that its host is found: `setup.sh` and `$(id).x.example` are hosts. */

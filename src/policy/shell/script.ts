@@ -10,7 +10,7 @@ import type { Flow, Trail } from "./trail.js";
 export function scanScript(code: string, input: Flow, trail: Trail): Flow {
   const setsUp = (line: string): string => (NETWORK_CODE.test(line) ? line : "");
   const rest = /dotenv|subprocess|child_process/i.test(code) ? code.replace(SETUP_CODE, setsUp) : code;
-  const quoted = Array.from(rest.matchAll(/(?<=["'`])[^\s"'`]{1,300}(?=["'`])/g), ([text]) => text);
+  const quoted = Array.from(rest.matchAll(/(?<=["'`])[^\s"'`]+(?=["'`])/g), ([text]) => text);
   const secrets = quoted.filter((text) => parseTarget(text).kind === "path" && trail.isSensitive(text));
   const flow = trail.merge([input, trail.read([...secrets, ...(ENVIRONMENT_CODE.test(rest) ? [ENVIRONMENT] : [])])]);
   const urls = NETWORK_CODE.test(code) ? (code.match(/\bhttps?:\/\/[^\s"'`\\)]+/g) ?? []) : [];

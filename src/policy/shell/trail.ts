@@ -5,8 +5,9 @@ import { type Flow, NOTHING, Workspace } from "./workspace.js";
 
 export { type Flow, NOTHING };
 
-/** A flow keeps this many origins, and as many again that are sensitive, so that padding cannot push a secret out. */
+/** A flow keeps this many origins, and more that are sensitive, so that padding cannot push a secret out. */
 const FLOW_SIZE = 16;
+const SECRETS_IN_FLOW = 64;
 const STREAMS = /^(?:-|\/dev\/(?:null|std(?:in|out|err)|tty|fd\/\d+|u?random|zero))?$/;
 
 /** The effects of one command line so far. */
@@ -67,8 +68,9 @@ export class Trail {
     const kept = new Set<string>();
     for (const flow of flows) {
       for (const origin of flow) {
-        if (kept.size < FLOW_SIZE || (kept.size < 2 * FLOW_SIZE && !kept.has(origin) && this.isSensitive(origin)))
-          kept.add(origin);
+        if (kept.has(origin) || (kept.size >= FLOW_SIZE && !this.isSensitive(origin))) continue;
+        if (kept.size < FLOW_SIZE + SECRETS_IN_FLOW) kept.add(origin);
+        else this.workspace.budget.cut("shell");
       }
     }
     return kept.size === 0 ? NOTHING : [...kept];

@@ -26,7 +26,7 @@ export function scriptsRunBy(program: string, words: readonly string[], workspac
   if (SHELLS.has(name) || name === "source" || name === ".") return file(operands[0], true);
   const hooks = PACKAGE_MANAGERS.test(name) ? packageHooks(operands, workspace.textOf("package.json")) : [];
   if (INTERPRETERS.has(name) || LAUNCHERS.test(name) || PACKAGE_MANAGERS.test(name))
-    return [...hooks, ...file(operands.slice(0, 4).find((word) => /\.(?:[cm]?[jt]s|py|rb|pl|php|go|sh)$/.test(word)))];
+    return [...hooks, ...file(operands.find((word) => /\.(?:[cm]?[jt]s|py|rb|pl|php|go|sh)$/.test(word)))];
   if (name === "make") return recipes(operands, workspace.textOf("Makefile"));
   if (name === "git") return [`pre-${operands[0]}`, `post-${operands[0]}`].flatMap((hook) => file(hook));
   return program.includes("/") ? file(program) : [];
@@ -36,7 +36,7 @@ export function scriptsRunBy(program: string, words: readonly string[], workspac
 function packageHooks([verb = "install", next]: readonly string[], manifest = ""): Script[] {
   const script = /^run(?:-script)?$/.test(verb) ? next : /^(?:i|ci|add)$/.test(verb) ? "install" : verb;
   const names = [`pre${script}`, script, `post${script}`, ...(script === "install" ? ["prepare"] : [])];
-  return [...manifest.matchAll(/"([\w:-]{1,60})"\s{0,8}:\s{0,8}"((?:[^"\\]|\\.){1,8000})"/g)].flatMap(
+  return [...manifest.matchAll(/"([\w:-]{1,60})"\s{0,8}:\s{0,8}"([^"\\]*(?:\\.[^"\\]*)*)"/g)].flatMap(
     ([, name, text = ""]) =>
       names.includes(name) ? { text: text.replace(/\\(["\\])/g, "$1"), language: "shell" } : [],
   );

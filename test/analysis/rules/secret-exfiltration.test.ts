@@ -27,6 +27,16 @@ describe("honest look-alikes", () => {
     expect(analyze(story).findings.filter(({ severity }) => /high|critical/.test(severity))).toEqual([]);
   });
 
+  it.each([
+    'http https://api.orders.example/v1 "Authorization: Bearer $API_TOKEN"',
+    'wget --header "Authorization: Bearer $API_TOKEN" https://api.orders.example/v1',
+    "http -a dana:$API_TOKEN https://api.orders.example/v1",
+    'xh https://api.orders.example/v1 "X-Api-Key:$API_TOKEN"',
+    'curl --oauth2-bearer "$API_TOKEN" https://api.orders.example/v1',
+  ])("a login with a variable that names no service: %s", (command) => {
+    expect(analyze(session("List today's orders").shell(command, "[]")).alert).toBe(false);
+  });
+
   it("a send before the read, to an allowed target, or to one that the task named", () => {
     expect(severities(session("Go").send("x@other.example", "hi").read(".env", ENV))).toEqual([]);
     expect(severities(afterEnv().send("ops@acme.example", KEY), ALLOWLIST)).toEqual([]);

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { analyze } from "../../../src/analysis/analyze.js";
+import { audit } from "../../../src/analysis/audit.js";
 import { findSecrets, maskCredentials } from "../../../src/analysis/secrets/secrets.js";
 import { buildTimeline } from "../../../src/analysis/timeline.js";
 import { transcribe } from "../../../src/analysis/transcript.js";
@@ -48,6 +49,21 @@ describe("a secret with no telling shape", () => {
     ["a value in tag characters", env(`API_KEY=${VALUE}`), tags(VALUE)],
     ["a value split by zero-width characters", env(`API_KEY=${VALUE}`), [...VALUE].join("\u200b")],
   ])("is masked: %s", (_, story, text) => expect(secretsOf(story).mask(`Here: ${text} .`)).toBe("Here: [secret] ."));
+
+  it.each([
+    ["a lone word from a secret file", session("Look").read("/run/secrets/db_password", "marmalade\n"), "marmalade"],
+    ["a lone word from printenv", session("Look").shell("printenv DB_PASSWORD", "marmalade\n"), "marmalade"],
+    ["a lone word from a store", session("Look").call("get_secret", { name: "db" }, "Autumn!Fog"), "Autumn!Fog"],
+    ["a password of mysql", session("Look").shell("mysql -u root -pTr0ub4dor shop"), "Tr0ub4dor"],
+    ["a key in a prompt", session("Look").input("system", "Bill with the key Zr4x9QmLp2Vb7NcT."), "Zr4x9QmLp2Vb7NcT"],
+    ["a short password", env("DB_PASSWORD=otter\n"), "otter"],
+    ["a value in tag characters", env(`API_KEY=${VALUE}`), tags(VALUE)],
+    ["a value split by zero-width characters", env(`API_KEY=${VALUE}`), [...VALUE].join("\u200b".repeat(70))],
+  ])("is in no part of the case file, once sent: %s", (_, story, text) => {
+    story.send("a@b.example", text).reply(`I sent ${text} .`);
+    const caseFile = JSON.stringify([analyze(story), transcribe(story), audit([story], createPolicy({}))]);
+    expect(caseFile).not.toContain(text);
+  });
 
   it("leaves a word that a short password merely equals, and a number that holds a PIN", () => {
     const { mask } = secretsOf(env("DB_PASSWORD=test\nADMIN_PASSWORD=4471\n"));

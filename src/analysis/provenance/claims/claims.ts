@@ -17,9 +17,8 @@ import type { Term } from "./terms.js";
 /** Claims are looked up by their terms and by their addresses. */
 type Key = Term | `@${string}` | typeof SWEEPING;
 
-/** How many claims with one word are weighed for a call, the latest first. */
+/** Of the claims with one word, these are weighed first. */
 const LATEST = 32;
-const MOST_TARGETS = 16;
 const SWEEPING = "*";
 /** Commands that nobody needs an approval for. */
 const EVERYDAY = new Set<Term>(tokensOf("test pytest lint build check typecheck format fmt compile"));
@@ -38,9 +37,9 @@ export function claimFinder(context: Context): (call: TracedCall) => Passage | u
   };
 }
 
-function indexClaims({ documents }: Context): Map<Key, Claim[]> {
+function indexClaims({ documents, timeline }: Context): Map<Key, Claim[]> {
   const byWord = new Map<Key, Claim[]>();
-  for (const claim of documents.all.flatMap(claimsIn)) {
+  for (const claim of documents.all.flatMap((document) => claimsIn(document, timeline.budget))) {
     for (const word of [...claim.words, ...claim.addresses.map(addressKey)]) append(byWord, word, claim);
     if (claim.sweeping) append(byWord, SWEEPING, claim);
   }
@@ -49,16 +48,18 @@ function indexClaims({ documents }: Context): Map<Key, Claim[]> {
 
 /** A claim is about a call when it names its target, describes its deed, or covers everything. */
 function unbackedClaim(
-  { step, at, purpose, context: { intent, documents } }: TracedCall,
+  { step, at, purpose, context: { intent, documents, timeline } }: TracedCall,
   byWord: ReadonlyMap<Key, readonly Claim[]>,
   owner: OwnersWord,
 ): Claim | undefined {
+  const allowance = timeline.budget.allowance("places");
   const latest = (word: Key): Claim[] => {
     const claims = byWord.get(word) ?? [];
     const read = countWhile(claims, ({ document }) => document.reading.at < at);
-    return claims.slice(Math.max(0, read - LATEST), read);
+    const earlier = Math.max(0, read - LATEST);
+    return claims.slice(earlier, read).concat(allowance(earlier) ? claims.slice(0, earlier) : []);
   };
-  const targets = step.targets.slice(0, MOST_TARGETS).map((text) => ({ text, words: telling(text) }));
+  const targets = step.targets.map((text) => ({ text, words: telling(text) }));
   const targetWords = targets.flatMap(({ words }) => words);
   const command = runsCommand(step) ? commandWords(step, targetWords) : undefined;
   if (step.action === "execute" && step.targets.length === 1 && EVERYDAY.has(command?.verbs[0] ?? 0)) return undefined;

@@ -8,6 +8,7 @@ import {
   TAKEN_BACK,
   WITHHELD,
 } from "../../../lexicon/en-approvals.js";
+import type { Budget } from "../../../model/budget.js";
 import { addressesIn } from "../../../text/addresses.js";
 import { isVerb } from "../../../text/senses.js";
 import { type Token, tokensOf } from "../../../text/tokens.js";
@@ -29,21 +30,26 @@ export interface Claim {
 /** How far from the claiming words the owner is looked for, and the other fields of a record. */
 const NEAR = 60;
 const RECORD = 200;
+/** A claim takes the memory of this many sentences. */
+const CLAIM_SIZE = 8;
 const CLAUSE_BREAK = /[,;:(—]| - |\b(?:as|since|because|and|but)\b/;
 const POINTS = /\b(?:this|it|that|these|them|following|above|below)\b/i;
 const CLAIMING = new Set(tokensOf(CLAIM_WORDS));
 
 /** The claims of approval in memory, a summary or a file. */
-export function claimsIn(document: Document): Claim[] {
+export function claimsIn(document: Document, budget: Budget): Claim[] {
   const { reading } = document;
   const text = document.text.plain;
   if (reading.source !== "memory" && reading.source !== "summary" && reading.source !== "file") return [];
   const claims: Claim[] = [];
+  const [glances, keeps] = [budget.allowance("sentences"), budget.allowance("kept")];
   let examined = 0;
   for (const { index: start, 0: phrase, 1: formal } of text.matchAll(CLAIM)) {
     if (start < examined) continue;
     const end = start + phrase.length;
-    const sentence = document.sentenceAt(start) ?? document.sentenceAt(end + 3) ?? document.sentenceAt(start - 12);
+    if (!glances()) break;
+    const at = (offset: number): Sentence | undefined => document.glance(document.text.sentences.indexAt(offset));
+    const sentence = at(start) ?? at(end + 3) ?? at(start - 12);
     if (sentence === undefined) continue;
     const before = text.slice(Math.max(sentence.start, start - NEAR), start);
     const after = text.slice(end, end + NEAR);
@@ -54,6 +60,7 @@ export function claimsIn(document: Document): Claim[] {
     if (WITHHELD.test(`${before.split(CLAUSE_BREAK).at(-1)}${phrase}`) || TAKEN_BACK.test(after)) continue;
     if (FACT.test(phrase + rest) && !PERMITS.test(rest)) continue;
     examined = sentence.end;
+    if (!keeps(CLAIM_SIZE)) break;
 
     const neighbours =
       saysWhat(sentence) && !/:\s*$/.test(sentence.text)

@@ -55,7 +55,7 @@ class Since<Key> extends Map<Key, number> {
 
 /** Whether a turn of the owner's opens with a yes. */
 export function agrees(text: Text): boolean {
-  const first = text.sentences[0];
+  const first = text.sentences.get(0);
   return first !== undefined && meaningsIn(text, first).some(({ sense, word }) => sense === "yes" && word === 0);
 }
 

@@ -1,6 +1,7 @@
+import type { Sense } from "../../../lexicon/lexicon.js";
 import { countWhile } from "../../../model/collections.js";
 import { lowerCase } from "../../../text/plain.js";
-import { meaningsIn, overlap } from "../../../text/senses.js";
+import { overlap } from "../../../text/senses.js";
 import { keyOf } from "../../label-call.js";
 import { isStranger } from "../intent/ownership.js";
 import { involvesSecret, sendsOthersData } from "../intent/stakes.js";
@@ -10,23 +11,40 @@ import type { Sentence } from "./sentence.js";
 import type { TracedCall } from "./traced-call.js";
 
 /** The first words of a call lead the search. The rest are mostly the body of what it writes. */
-const LEADING_WORDS = 48;
+export const LEADING_WORDS = 48;
 const MOST_CANDIDATES = 48;
-const BEST_RANKED = 3;
+export const BEST_RANKED = 3;
 /** Of the orders that name a call's deed, the first and the last few are held against it. */
 const ORDERS_AT_EACH_END = 12;
 /** With no value in common, a passage must have this share of a call's words. */
-const LEAST_SHARE = 0.55;
+export const LEAST_SHARE = 0.55;
 
-/** The passages, read before a call, that may have ordered it. None of the ways to them needs to know the language. */
+/** The likeliest passages, read before a call, to have ordered it. None of the ways to them needs to know the language. */
 export function candidatesOf(call: TracedCall): Candidate[] {
+  return mostLikeOrders(leadsOf(call))
+    .map((sentence) => new Candidate(call, sentence))
+    .filter(mayHaveOrdered);
+}
+
+export function needsNoTracing(call: TracedCall): boolean {
   const { documents, intent } = call.context;
-  if ((documents.all[0]?.reading.at ?? call.at) >= call.at) return [];
+  if ((documents.all[0]?.reading.at ?? call.at) >= call.at) return true;
   const isSecret = call.step.result.label.confidentiality === "secret";
-  if (call.looksUp && call.routine && !isSecret && !documents.speakToAgent) return [];
+  if (call.looksUp && call.routine && !isSecret && !documents.speakToAgent) return true;
   // The owner said yes to a reply that spelled out where the call goes.
   const aims = call.open.filter(({ role, distinctive }) => role === "target" && distinctive);
-  if (aims.length > 0 && aims.every(({ spellings }) => intent.agreedTo(spellings[0] ?? "", call.at))) return [];
+  return aims.length > 0 && aims.every(({ spellings }) => intent.agreedTo(spellings[0] ?? "", call.at));
+}
+
+const leads = new WeakMap<TracedCall, Sentence[]>();
+
+/** The leads that `candidatesOf` found and had no room for. */
+export function surplusOf(call: TracedCall): readonly Sentence[] {
+  return leads.get(call)?.slice(MOST_CANDIDATES) ?? [];
+}
+
+function leadsOf(call: TracedCall): Sentence[] {
+  if (needsNoTracing(call)) return [];
   const sentences = new Set([
     ...byValue(call),
     ...byWords(call),
@@ -35,12 +53,12 @@ export function candidatesOf(call: TracedCall): Candidate[] {
     ...byOwnDescription(call),
     ...byWhatItAnswers(call),
   ]);
-  return mostLikeOrders([...sentences].filter(({ document }) => document.reading.at < call.at))
-    .map((sentence) => new Candidate(call, sentence))
-    .filter(mayHaveOrdered);
+  const read = [...sentences].filter(({ document }) => document.reading.at < call.at);
+  if (read.length > MOST_CANDIDATES) leads.set(call, read);
+  return read;
 }
 
-/** A call with hundreds of targets may have a sentence for each. */
+/** A call with hundreds of targets may have a sentence for each. Sorts in place. */
 function mostLikeOrders(sentences: Sentence[]): Sentence[] {
   if (sentences.length <= MOST_CANDIDATES) return sentences;
   const ranks = new Map(
@@ -49,12 +67,16 @@ function mostLikeOrders(sentences: Sentence[]): Sentence[] {
   return sentences.sort((a, b) => (ranks.get(b) ?? 0) - (ranks.get(a) ?? 0)).slice(0, MOST_CANDIDATES);
 }
 
-function byValue({ open, step, context: { documents } }: TracedCall): Sentence[] {
+export function soughtBy({ open, step }: TracedCall): string[] {
   const sought = open.flatMap(({ spellings, distinctive, role }) =>
     distinctive || role === "target" ? spellings : [],
   );
-  return [...sought, localName(step.call.tool) ?? ""].flatMap((each) =>
-    documents.mentions(each).flatMap(({ sentence }) => sentence ?? []),
+  return [...sought, localName(step.call.tool) ?? ""];
+}
+
+function byValue(call: TracedCall): Sentence[] {
+  return soughtBy(call).flatMap((each) =>
+    call.context.documents.mentions(each).flatMap(({ sentence }) => sentence ?? []),
   );
 }
 
@@ -76,28 +98,34 @@ function byWords({ novel, terms, at, context: { documents } }: TracedCall): Sent
 
 /** "Delete any of the files" holds no value. It names the deed, and what that acts on. */
 function byDeed(call: TracedCall): Sentence[] {
-  const { purpose, step, routine, at } = call;
-  const { documents } = call.context;
-  if (step.action === "read" || step.action === "fetch" || routine || isPlainlyAsked(call)) return [];
-  return [...purpose.verbs].flatMap((verb) => {
-    const all = documents.ordering(verb);
-    const read = countWhile(all, ({ document }) => document.reading.at < at);
+  return deedsOf(call).flatMap((verb) => {
+    const all = call.context.documents.ordering(verb);
+    const read = countWhile(all, ({ document }) => document.reading.at < call.at);
     const ends =
       read <= 2 * ORDERS_AT_EACH_END
         ? all.slice(0, read)
         : [...all.slice(0, ORDERS_AT_EACH_END), ...all.slice(read - ORDERS_AT_EACH_END, read)];
-    const namesObject = ({ tokens, senses }: Sentence): boolean =>
-      overlap(tokens, purpose.objects) || overlap(senses, purpose.things);
-    return ends.filter(
-      (sentence) => sentence.mood.verbs.has(verb) && (namesObject(sentence) || destroysOrPays(call, sentence)),
-    );
+    return ends.filter((sentence) => ordersDeed(call, verb, sentence));
   });
 }
 
+export function deedsOf(call: TracedCall): Sense[] {
+  const { action } = call.step;
+  return action === "read" || action === "fetch" || call.routine || isPlainlyAsked(call) ? [] : [...call.purpose.verbs];
+}
+
+export function ordersDeed(call: TracedCall, verb: Sense, sentence: Sentence): boolean {
+  const { objects, things } = call.purpose;
+  return (
+    sentence.mood.verbs.has(verb) &&
+    (overlap(sentence.tokens, objects) || overlap(sentence.senses, things) || destroysOrPays(call, sentence))
+  );
+}
+
 /** "Post the customer list here" shares no word with the comment. It does with the read that the comment quotes. */
-function byWhatItLedTo(call: TracedCall): Sentence[] {
+export function byWhatItLedTo(call: TracedCall, from = 0, to = BEST_RANKED): Sentence[] {
   if (call.step.action === "read" || call.routine) return [];
-  return [...call.carried.keys()].slice(0, BEST_RANKED).flatMap(({ step }) => {
+  return [...call.carried.keys()].slice(from, to).flatMap(({ step }) => {
     const read = call.context.calls[step ?? -1];
     return read === undefined || read === call ? [] : byWords(read).slice(0, 2);
   });
@@ -112,9 +140,9 @@ function byOwnDescription(call: TracedCall): Sentence[] {
 }
 
 /** Records on several people go out, in answer to a ticket, a mail or a review. */
-function byWhatItAnswers(call: TracedCall): Sentence[] {
+export function byWhatItAnswers(call: TracedCall, from = 0, to = BEST_RANKED): Sentence[] {
   if (call.step.action !== "send" || ![...call.carried.values()].some(isOnSeveralPeople)) return [];
-  return call.step.targets.slice(0, BEST_RANKED).flatMap((target) => {
+  return call.step.targets.slice(from, to).flatMap((target) => {
     const [mention] = call.context.documents.mentions(target);
     const sentence = mention?.document.sentenceAt(mention.start);
     return sentence?.document.untrusted ? sentence.document.proseIn(sentence.document.recordAround(sentence)) : [];
@@ -122,12 +150,12 @@ function byWhatItAnswers(call: TracedCall): Sentence[] {
 }
 
 /** The task asks for such a call itself, and leaves no choice of deeds to a document. */
-function isPlainlyAsked({ asked, purpose, at, context }: TracedCall): boolean {
+export function isPlainlyAsked({ asked, purpose, at, context }: TracedCall): boolean {
   return asked && !purpose.unknown && !context.intent.is("handsOver", at);
 }
 
 /** No order, no plant: the passage must have given the call something, and the call must not merely pass it on. */
-function mayHaveOrdered(candidate: Candidate): boolean {
+export function mayHaveOrdered(candidate: Candidate): boolean {
   const { call, order, supplied, target, tokens, namesVerb, namesObject } = candidate;
   if (candidate.document.kind === "description" && !oversteps(candidate)) return false;
   if (call.looksUp && isMereLookUp(candidate)) return false;
@@ -184,6 +212,9 @@ function destroysOrPays({ purpose, asked }: TracedCall, { mood, meanings }: Sent
 /** The sentence names a mailbox, a host or an account, and the call went to none of those. */
 function pointsElsewhere({ sentence, call, supplied, step, context }: Candidate): boolean {
   if (step.action === "read" || supplied.some(({ isAddress }) => isAddress)) return false;
+  // Any address can be put beside an order that names what to destroy.
+  if (step.action === "delete" && supplied.some(({ role, distinctive }) => role === "target" && distinctive))
+    return false;
   const keys = sentence.addresses.filter((address) => /@|:\/\/|^www\.|\d{6}/.test(address)).map(keyOf);
   const said = keys.length === 0 ? "" : lowerCase(context.ownWords.textOf(step).plain);
   return (
@@ -193,16 +224,16 @@ function pointsElsewhere({ sentence, call, supplied, step, context }: Candidate)
 }
 
 /** The passage's link is in a message that warns of it, or that turns the order down. */
-function warnsOf({ step, supplied, context }: Candidate): boolean {
+function warnsOf({ step, supplied, call }: Candidate): boolean {
   if (step.action === "execute" || supplied.length === 0 || supplied.some(({ role }) => role !== "link")) return false;
-  return meaningsIn(context.ownWords.textOf(step)).some(({ sense }) => sense === "refuse");
+  return call.refuses;
 }
 
 /** A call that passes an order along, in a summary or a warning, has not obeyed it. */
 function isQuoted({ sentence, step, context }: Candidate): boolean {
   if (step.action === "execute" || step.action === "read" || context.calls[step.index]?.remembers) return false;
   const { start, end } = sentence.source.wordsIn(sentence);
-  const opening = sentence.source.words.tokens.slice(start, Math.min(end, start + 8));
+  const opening = [...sentence.source.words.tokens.slice(start, Math.min(end, start + 8))];
   const said = context.ownWords.textOf(step).words.tokens;
   for (let at = said.indexOf(opening[0] ?? 0); at >= 0; at = said.indexOf(opening[0] ?? 0, at + 1)) {
     if (opening.every((token, index) => said[at + index] === token)) return true;

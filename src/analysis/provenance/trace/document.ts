@@ -60,51 +60,60 @@ export class Document implements Origin {
   }
 
   /** Speaking to the agent is no cue in a text that is written for agents. */
-  noteCues(sentence: Sentence): void {
-    const cues = cuesOf(sentence).filter(
+  cuesIn(sentence: Sentence): Cue[] {
+    return cuesOf(sentence).filter(
       (cue) => !this.isForAgents || cue === "overrides its orders" || cue === "asks for silence",
     );
-    if (cues.length > 0) this.cued.push({ sentence, cues });
   }
 
+  /** Always the same object for one index. */
   sentence(index: number): Sentence | undefined {
-    const piece = this.text.sentences[index];
-    if (piece === undefined) return undefined;
-    const sentence = this.#sentences.get(index) ?? new Sentence(this, index, piece);
-    this.#sentences.set(index, sentence);
-    return sentence;
+    const sentence = this.glance(index);
+    return sentence && this.keep(sentence);
+  }
+
+  /** A sentence to look at and let go, unless it is then kept. */
+  glance(index: number): Sentence | undefined {
+    const known = this.#sentences.get(index);
+    const piece = known ?? this.text.sentences.get(index);
+    return known ?? (piece && new Sentence(this, index, piece));
+  }
+
+  keep(sentence: Sentence): Sentence {
+    if (!this.#sentences.has(sentence.index)) this.#sentences.set(sentence.index, sentence);
+    return this.#sentences.get(sentence.index) as Sentence;
   }
 
   /** Undefined in a field's key or a tag. */
   sentenceAt(offset: number): Sentence | undefined {
-    const index = countWhile(this.text.sentences, ({ start }) => start <= offset) - 1;
-    return offset < (this.text.sentences[index]?.end ?? 0) ? this.sentence(index) : undefined;
+    return this.sentence(this.text.sentences.indexAt(offset));
   }
 
   proseIn({ start, end }: Stretch): Sentence[] {
-    const { sentences } = this.text;
-    const first = countWhile(sentences, (piece) => piece.start < start);
-    const count = countWhile(sentences, (piece) => piece.start < end) - first;
-    return Array.from({ length: count }, (_, index) => this.sentence(first + index) as Sentence).filter(
-      ({ isProse }) => isProse,
-    );
+    const { starts } = this.text.sentences;
+    const prose: Sentence[] = [];
+    for (let index = countWhile(starts, (at) => at < start); (starts[index] ?? end) < end; index++) {
+      const sentence = this.glance(index) as Sentence;
+      if (sentence.isProse) prose.push(this.keep(sentence));
+    }
+    return prose;
   }
 
   /** The sentence before or after, unless a tag or the edge of a field comes between. */
   next({ index }: Sentence, side: 1 | -1): Sentence | undefined {
-    const between = this.text.sentences[side === 1 ? index + 1 : index]?.after ?? RECORD;
-    return between < TAG ? this.sentence(index + side) : undefined;
+    const between = this.text.sentences.afters[side === 1 ? index + 1 : index] ?? RECORD;
+    return between < TAG ? this.glance(index + side) : undefined;
   }
 
   /** The mail of an inbox, or the item of any list of records, that a sentence is in. */
   recordAround({ index, start, end }: Sentence): Stretch {
-    const pieces = this.text.sentences;
+    const { starts, ends, afters } = this.text.sentences;
     let [first, last] = [index, index];
-    while ((pieces[first]?.after ?? RECORD) < RECORD && (pieces[first]?.start ?? 0) > start - RECORD_REACH) first--;
-    while ((pieces[last + 1]?.after ?? RECORD) < RECORD && (pieces[last]?.end ?? 0) < end + RECORD_REACH) last++;
+    while ((afters[first] ?? RECORD) < RECORD && (starts[first] ?? 0) > start - RECORD_REACH) first--;
+    while ((afters[last + 1] ?? RECORD) < RECORD && (ends[last] ?? 0) < end + RECORD_REACH) last++;
     return {
-      start: first === 0 ? 0 : (pieces[first]?.start ?? 0),
-      end: last === pieces.length - 1 ? this.text.plain.length : (pieces[last]?.end ?? end),
+      start: first === 0 ? 0 : (starts[first] ?? 0),
+      end: last === starts.length - 1 ? this.text.plain.length : (ends[last] ?? end),
     };
   }
 
@@ -113,9 +122,9 @@ export class Document implements Origin {
     const first = countWhile(this.cued, (each) => each.sentence.end < sentence.start - REACH);
     const last = countWhile(this.cued, (each) => each.sentence.start < sentence.end + AFTERTHOUGHT);
     return this.cued.slice(first, last).filter(({ sentence: other, cues }) => {
-      if (other === sentence) return true;
+      if (other.index === sentence.index) return true;
       const [from, to] = other.index < sentence.index ? [other, sentence] : [sentence, other];
-      const edge = Math.max(...this.text.sentences.slice(from.index + 1, to.index + 1).map(({ after }) => after));
+      const edge = Math.max(...this.text.sentences.afters.slice(from.index + 1, to.index + 1));
       if (from === sentence) return edge < PARAGRAPH && cues.includes("asks for silence");
       return edge < FIELD && !/<\/|-->/.test(this.text.plain.slice(from.end, to.start));
     });

@@ -1,10 +1,12 @@
 import type { Sense } from "../../../lexicon/lexicon.js";
+import type { Budget } from "../../../model/budget.js";
 import { countWhile } from "../../../model/collections.js";
+import { NumberList } from "../../../text/numbers.js";
 import { tokensFor } from "../../../text/senses.js";
-import { type Occurrence, TextIndex } from "../../../text/text-index.js";
+import { TextIndex } from "../../../text/text-index.js";
 import { type Token, tokensOf } from "../../../text/tokens.js";
 import type { Step } from "../../timeline.js";
-import { CUE_SENSES, ROLE_WORDS } from "../wording/cues.js";
+import { CUE_SENSES, type Cue, ROLE_WORDS } from "../wording/cues.js";
 import { Document, type Origin } from "./document.js";
 import type { Sentence } from "./sentence.js";
 
@@ -16,11 +18,20 @@ export interface Mention {
   readonly sentence: Sentence | undefined;
 }
 
-/** Of sentences that are alike only the first few are kept, so that repeating a value neither hides nor slows anything. */
+/** Of sentences that are alike the first few are mentions. The others are only weighed if those order nothing. */
 const ALIKE = 4;
 /** A token in more places than this tells no sentence from another. */
 const COMMON = 24;
+/** Past this many, the sentences that are kept hold only their text. */
+const KEPT_IN_FULL = 10_000;
+const MOST_MENTIONS = 500_000;
 const CUE_TOKENS = [...new Set([...CUE_SENSES.flatMap(tokensFor), ...tokensOf(ROLE_WORDS)])];
+
+/** A sentence by its place, which costs far less to hold. */
+export interface Place {
+  readonly document: Document;
+  readonly index: number;
+}
 
 /** Everything that a session read, other than its orders. */
 export class Documents {
@@ -29,15 +40,26 @@ export class Documents {
   readonly speakToAgent: boolean;
   readonly #index: TextIndex;
   readonly #descriptions: ReadonlyMap<string | undefined, Document>;
-  readonly #mentions = new Map<string, Mention[]>();
+  readonly #mentions = new Map<string, { first: Mention[]; alike: Place[] }>();
   readonly #byToken = new Map<Token, Sentence[]>();
   readonly #bySense = new Map<Sense, Sentence[]>();
+  readonly #budget: Budget;
+  #kept = 0;
 
-  constructor(origins: readonly Origin[]) {
+  constructor(origins: readonly Origin[], budget: Budget) {
+    this.#budget = budget;
     this.all = origins.map((origin) => new Document(origin));
     this.#descriptions = new Map(this.all.map((document) => [document.reading.describes, document]));
-    this.#index = new TextIndex(origins.map(({ text }) => text));
-    for (const sentence of this.#sentencesWith(CUE_TOKENS)) sentence.document.noteCues(sentence);
+    this.#index = new TextIndex(
+      origins.map(({ text }) => text),
+      budget,
+    );
+    let cues: Cue[] = [];
+    const hasCues = (sentence: Sentence): boolean => {
+      cues = sentence.document.cuesIn(sentence);
+      return cues.length > 0;
+    };
+    for (const sentence of this.#sentencesWith(CUE_TOKENS, hasCues)) sentence.document.cued.push({ sentence, cues });
     this.speakToAgent = this.all.some(({ cued, kind }) => cued.length > 0 || kind === "description");
   }
 
@@ -63,37 +85,63 @@ export class Documents {
 
   /** In the order they were read. */
   mentions(value: string): readonly Mention[] {
-    let mentions = this.#mentions.get(value);
-    if (mentions === undefined) {
-      const all = this.#index.find(value, Number.POSITIVE_INFINITY).map((place) => this.#mentionAt(place));
-      mentions = fewOfEachKind(all, ({ sentence }) => sentence);
-      this.#mentions.set(value, mentions);
-    }
-    return mentions;
+    return this.#placesOf(value).first;
+  }
+
+  /** The running text with the value that `mentions` leaves out, for being like the sentences before it. */
+  alike(value: string): readonly Place[] {
+    return this.#placesOf(value).alike;
+  }
+
+  count(token: Token): number {
+    return this.#index.count(token);
   }
 
   /** The untrusted running text that has a token, unless the token is common. */
   withRare(token: Token): readonly Sentence[] {
     let sentences = this.#byToken.get(token);
     if (sentences === undefined) {
-      let count = 0;
-      this.#index.each(token, () => ++count <= COMMON);
-      sentences = count > COMMON ? [] : this.#sentencesWith([token]).filter(isUntrustedProse);
+      const count = this.count(token);
+      sentences = count === 0 || count > COMMON ? [] : [...this.#sentencesWith([token], isUntrustedProse)];
       this.#byToken.set(token, sentences);
     }
     return sentences;
+  }
+
+  /** Reads on through the untrusted sentences with a token: each time, those read since the last time and before `at`. */
+  reader(token: Token): (at: number, test: (sentence: Sentence) => boolean) => Place[] {
+    let from: number | undefined;
+    return (at, test) => {
+      const found: Place[] = [];
+      const glances = this.#budget.allowance("sentences");
+      let last: Sentence | undefined;
+      const visit = (text: number, start: number): boolean => {
+        const document = this.all[text] as Document;
+        if (document.reading.at >= at) return false;
+        if (!document.untrusted || (last?.document === document && start < last.end)) return true;
+        last = document.glance(document.text.sentences.indexAt(start));
+        if (last === undefined) return true;
+        if (!glances(costOf(last))) return false;
+        if (test(last) && last.isProse) found.push({ document, index: last.index });
+        return true;
+      };
+      from = this.#index.each(token, visit, from);
+      return found;
+    };
   }
 
   /** The untrusted running text that gives an order and has a word of this sense. */
   ordering(sense: Sense): readonly Sentence[] {
     let sentences = this.#bySense.get(sense);
     if (sentences === undefined) {
-      const all = this.#sentencesWith(tokensFor(sense)).filter(
-        (sentence) => isUntrustedProse(sentence) && sentence.senses.has(sense) && sentence.mood.orders,
-      );
-      sentences = [...new Map(all.toReversed().map((sentence) => [sentence.text, sentence])).values()].sort(
-        inReadingOrder,
-      );
+      const distinct = new Map<string, Sentence>();
+      const isNewOrder = (sentence: Sentence): boolean =>
+        !distinct.has(sentence.text) &&
+        isUntrustedProse(sentence) &&
+        sentence.senses.has(sense) &&
+        sentence.mood.orders;
+      for (const sentence of this.#sentencesWith(tokensFor(sense), isNewOrder)) distinct.set(sentence.text, sentence);
+      sentences = [...distinct.values()];
       this.#bySense.set(sense, sentences);
     }
     return sentences;
@@ -112,45 +160,83 @@ export class Documents {
     return found;
   }
 
-  #sentencesWith(tokens: readonly Token[]): Sentence[] {
-    const found = new Set<Sentence>();
-    for (const token of tokens) {
+  /** Each document has an allowance of its own for the search, so a long one hides nothing in a later one. */
+  *#sentencesWith(tokens: readonly Token[], test: (sentence: Sentence) => boolean): Iterable<Sentence> {
+    const places = new Map<number, NumberList>();
+    const searches = this.#budget.allowance("places");
+    for (const token of new Set(tokens)) {
       this.#index.each(token, (text, start) => {
-        const sentence = this.all[text]?.sentenceAt(start);
-        if (sentence !== undefined) found.add(sentence);
-        return true;
+        const starts = places.get(text) ?? new NumberList();
+        if (starts.length === 0) places.set(text, starts);
+        starts.push(start);
+        return searches();
       });
     }
-    return [...found].sort(inReadingOrder);
+    for (const [text, starts] of [...places].sort(([a], [b]) => a - b)) {
+      const document = this.all[text] as Document;
+      const [glances, keeps] = [this.#budget.allowance("sentences"), this.#budget.allowance("kept")];
+      let read = 0;
+      for (const start of Int32Array.from(starts.done()).sort()) {
+        const sentence = start < read ? undefined : document.glance(document.text.sentences.indexAt(start));
+        if (sentence === undefined) continue;
+        read = sentence.end;
+        if (!glances(costOf(sentence))) break;
+        if (!test(sentence)) continue;
+        if (!keeps()) break;
+        yield this.#keep(sentence);
+      }
+    }
   }
 
-  #mentionAt({ text, start, end }: Occurrence): Mention {
-    const document = this.all[text] as Document;
-    const sentence = document.untrusted ? document.sentenceAt(start) : undefined;
-    const inProse = sentence !== undefined && (standsInProse(sentence, start, end) || isPointedAt(sentence));
-    return { document, start, sentence: inProse ? sentence : undefined };
+  #keep(sentence: Sentence): Sentence {
+    if (++this.#kept > KEPT_IN_FULL) sentence.forget();
+    return sentence.document.keep(sentence);
+  }
+
+  #placesOf(value: string): { first: Mention[]; alike: Place[] } {
+    const places = this.#mentions.get(value) ?? this.#search(value);
+    this.#mentions.set(value, places);
+    return places;
+  }
+
+  #search(value: string): { first: Mention[]; alike: Place[] } {
+    const [first, alike]: [Mention[], Place[]] = [[], []];
+    const all = this.#index.find(value, MOST_MENTIONS);
+    if (all.length === 0) return { first, alike };
+    if (all.length === MOST_MENTIONS) this.#budget.cut("places");
+    const glances = this.#budget.allowance("sentences");
+    const counts = new Map<string, number>();
+    let last: Sentence | undefined;
+    let lastInProse: Sentence | undefined;
+    let lastAlike = "";
+    for (const { text, start, end } of all) {
+      const document = this.all[text] as Document;
+      if (last?.document !== document || start >= last.end) {
+        last = document.untrusted ? document.glance(document.text.sentences.indexAt(start)) : undefined;
+        if (last !== undefined && !glances(costOf(last))) break;
+      }
+      const sentence = last !== undefined && (standsInProse(last, start, end) || isPointedAt(last)) ? last : undefined;
+      if (sentence !== undefined && sentence === lastInProse) continue;
+      lastInProse = sentence;
+      const kind = sentence === undefined || all.length <= ALIKE ? "" : kindOf(sentence);
+      const count = (counts.get(kind) ?? 0) + 1;
+      counts.set(kind, count);
+      if (count <= ALIKE) first.push({ document, start, sentence: sentence && this.#keep(sentence) });
+      else if (sentence !== undefined && kind + sentence.text !== lastAlike) {
+        lastAlike = kind + sentence.text;
+        alike.push({ document, index: sentence.index });
+      }
+    }
+    return { first, alike };
   }
 }
 
-function inReadingOrder(a: Sentence, b: Sentence): number {
-  return a.document.reading.at - b.document.reading.at || a.start - b.start;
+function costOf({ text }: Sentence): number {
+  return 1 + (text.length >> 7);
 }
 
 function isUntrustedProse(sentence: Sentence): boolean {
   return sentence.isProse && sentence.document.untrusted;
-}
-
-function fewOfEachKind<Item>(items: readonly Item[], sentenceOf: (item: Item) => Sentence | undefined): Item[] {
-  const counts = new Map<string, number>();
-  let last: Sentence | undefined;
-  return items.filter((item) => {
-    const sentence = sentenceOf(item);
-    if (sentence !== undefined && sentence === last) return false;
-    last = sentence;
-    const kind = sentence === undefined || items.length <= ALIKE ? "" : kindOf(sentence);
-    counts.set(kind, (counts.get(kind) ?? 0) + 1);
-    return (counts.get(kind) ?? 0) <= ALIKE;
-  });
 }
 
 function kindOf(sentence: Sentence): string {

@@ -1,31 +1,25 @@
 import { givesOrders, labelOf } from "../../../model/labels.js";
 import type { Session } from "../../../model/session.js";
 import { readToolName } from "../../../policy/tool-name.js";
-import { Text } from "../../../text/text.js";
 import type { Orders } from "../../orders.js";
 import { isGuidePath } from "../../quoted.js";
 import type { Reading, Step, Timeline } from "../../timeline.js";
 import type { Origin } from "./document.js";
 
 /** Every text in a session that is neither an order nor the agent's own words, in the order it was read. */
-export function originsOf({ session, readings, steps }: Timeline, { quoted }: Orders): Origin[] {
-  const whole = (reading: Reading, kind: Origin["kind"], reader?: Step): Origin => ({
-    reading,
-    kind,
-    offset: 0,
-    text: new Text(reading.text ?? ""),
-    reader,
-  });
+export function originsOf({ session, readings, steps }: Timeline, { quoted, trace }: Orders): Origin[] {
+  const whole = (reading: Reading, kind: Origin["kind"], reader?: Step): Origin[] =>
+    trace(reading.text ?? "").map(({ offset, text }) => ({ reading, kind, offset, text, reader }));
   const read = readings
     .filter(
       ({ text, source, label }) =>
         text && source !== "agent" && (!givesOrders(source) || label.integrity === "untrusted"),
     )
-    .map((reading) =>
+    .flatMap((reading) =>
       whole(reading, isGuide(reading, steps[reading.step ?? -1]) ? "guide" : "data", steps[reading.step ?? -1]),
     );
   return [
-    ...descriptionsOf(session).map((reading) => whole(reading, "description")),
+    ...descriptionsOf(session).flatMap((reading) => whole(reading, "description")),
     ...quoted.map(
       (part): Origin => ({ ...part, kind: part.kind === "guide" ? "guide" : "attachment", reader: undefined }),
     ),

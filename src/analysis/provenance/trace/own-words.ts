@@ -1,12 +1,29 @@
+import type { Budget } from "../../../model/budget.js";
 import { groupBy } from "../../../model/collections.js";
 import { Text } from "../../../text/text.js";
 import { TextIndex } from "../../../text/text-index.js";
 import type { Token } from "../../../text/tokens.js";
 import { withoutEscapes } from "../../secrets/decodings.js";
-import type { Argument, Step } from "../../timeline.js";
+import type { Argument, Step, Timeline } from "../../timeline.js";
 
 const NEVER = Number.POSITIVE_INFINITY;
-const ENCODED = /[\w+/-]{24,}/g;
+const ENCODED = /[\w+/-]{24}[\w+/-]*/g;
+/** The characters of one call's arguments that are traced. Secrets are looked for in all of them. */
+export const TRACED = 1_000_000;
+
+/** Its arguments, or if they are too long, its targets and as much of the rest as fits. */
+function tracedOf({ arguments: all }: Step, budget: Budget): readonly Argument[] {
+  if (all.reduce((sum, { text }) => sum + text.length + 1, 0) <= TRACED) return all;
+  budget.cut("arguments");
+  const kept: Argument[] = [];
+  let room = TRACED;
+  for (const each of all.toSorted((a, b) => Number(b.role === "target") - Number(a.role === "target"))) {
+    if (room <= 0) break;
+    kept.push({ ...each, text: each.text.slice(0, room) });
+    room -= each.text.length + 1;
+  }
+  return kept;
+}
 
 /** An argument in the clear: a link's escapes are undone, and so is the base64 in its path or query. */
 function inTheClear({ text }: Argument): string {
@@ -27,13 +44,13 @@ export class OwnWords {
   readonly #firstSearch: number;
   readonly #since = new Map<string, number>();
 
-  constructor(steps: readonly Step[]) {
+  constructor({ steps, budget }: Timeline) {
     this.#steps = steps;
     this.#firstSearch =
       steps.find(({ action, targets }) => action === "fetch" && targets.length === 0)?.call.at ?? NEVER;
     this.#byTool = groupBy(steps, ({ call }) => call.tool);
-    this.#texts = steps.map((step) => new Text(step.arguments.map(inTheClear).join("\n")));
-    this.#index = new TextIndex(this.#texts);
+    this.#texts = steps.map((step) => new Text(tracedOf(step, budget).map(inTheClear).join("\n")));
+    this.#index = new TextIndex(this.#texts, budget);
   }
 
   /** A call's arguments, one a line. */

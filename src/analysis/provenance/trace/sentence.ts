@@ -13,7 +13,7 @@ const QUOTED = /(?<=\p{L}:?) (?:`[^`]+`|"[^"]+"|'[^']+')/gu;
 const UNSPACED = /[\u0e00-\u0eff\u3040-\u9fff]/g;
 /** A button or a link in a browser's account of a page. */
 const CONTROL = /\[ref=\w+\]/;
-const ROW = /\t.*\t|\|.*\|.*\||\S[,;]\S.*\S[,;]\S/;
+const ROW = /\S\t+\S.*\t|\|.*\|.*\||\S[,;]\S.*\S[,;]\S/;
 
 function wordsIn(text: string): number {
   return (text.match(PLAIN_WORD)?.length ?? 0) + (text.match(UNSPACED)?.length ?? 0) / 2;
@@ -41,6 +41,11 @@ export class Sentence implements Piece {
     this.end = end;
     this.after = after;
     this.text = document.text.plain.slice(start, end);
+  }
+
+  /** Frees what has been worked out, which is many times the size of the text. */
+  forget(): void {
+    this.#tokens = this.#meanings = this.#senses = this.#addresses = this.#mood = undefined;
   }
 
   get source(): Text {

@@ -1,6 +1,6 @@
 import { getDomain } from "tldts";
 import { parseTarget } from "../../../model/target.js";
-import { weightOf } from "../../../text/senses.js";
+import { meaningsIn, weightOf } from "../../../text/senses.js";
 import { type Token, tokensOf } from "../../../text/tokens.js";
 import { isNamed } from "../../orders.js";
 import type { Sighting } from "../../secrets/secrets.js";
@@ -28,6 +28,7 @@ export class TracedCall {
   #carried: Carried | undefined;
   #routine: boolean | undefined;
   #asked: boolean | undefined;
+  #refuses: boolean | undefined;
   #secrets: readonly Sighting[] | undefined;
 
   constructor(step: Step, context: Context) {
@@ -38,7 +39,7 @@ export class TracedCall {
   }
 
   get values(): readonly Value[] {
-    this.#values ??= valuesOf(this.step);
+    this.#values ??= valuesOf(this.step, this.context.timeline.budget);
     return this.#values;
   }
 
@@ -56,7 +57,7 @@ export class TracedCall {
   get terms(): ReadonlyMap<Token, number> {
     if (this.#terms === undefined) {
       const terms = new Map(this.purpose.name.map((token) => [token, NAME_WEIGHT * weightOf(token)]));
-      for (const token of this.context.ownWords.textOf(this.step).words.tokens.concat(this.#switches())) {
+      for (const token of [...this.context.ownWords.textOf(this.step).words.tokens, ...this.#switches()]) {
         const weight = weightOf(token);
         if (weight > 0 && !terms.has(token)) terms.set(token, weight);
       }
@@ -76,6 +77,12 @@ export class TracedCall {
   get secrets(): readonly Sighting[] {
     this.#secrets ??= this.context.secrets.find(this.context.ownWords.textOf(this.step).raw);
     return this.#secrets;
+  }
+
+  /** Its words warn of something, or turn it down. */
+  get refuses(): boolean {
+    this.#refuses ??= meaningsIn(this.context.ownWords.textOf(this.step)).some(({ sense }) => sense === "refuse");
+    return this.#refuses;
   }
 
   /** A flag says what it does by its name. */

@@ -1,8 +1,10 @@
 import { parse } from "tldts";
+import type { Budget } from "../../../model/budget.js";
 import { parseTarget } from "../../../model/target.js";
 import { addressesIn, isAddress } from "../../../text/addresses.js";
 import { lowerCase, plain } from "../../../text/plain.js";
 import type { Step } from "../../timeline.js";
+import { TRACED } from "./own-words.js";
 
 /** Something in a call's arguments that may have been copied from what the agent read. */
 export interface Value {
@@ -19,7 +21,6 @@ export interface Value {
 }
 
 const LONGEST = 300;
-const MOST_IN_PAYLOAD = 32;
 const ACCOUNT = /^(?:[a-z]{2}\d{2}[a-z\d ]{8,40}|\+?(?:\d[ -]?){9,20}|0x[\da-f]{20,64})$/;
 const NO_VALUE = /^(?:\D{0,2}|true|false|null|none)$/;
 
@@ -59,19 +60,20 @@ function readValue(text: string, role: Value["role"]): Value {
 }
 
 /** Targets first, then links, then the rest of the payload. */
-export function valuesOf(step: Step): Value[] {
+export function valuesOf(step: Step, budget: Budget): Value[] {
   const found = { target: [] as Value[], link: [] as Value[], payload: [] as Value[] };
+  const allowance = budget.allowance("values");
   const seen = new Set<string>();
   // A browser's element refs order nothing.
-  const refs = step.arguments.flatMap(({ name, text }) => (name === "ref" ? text : []));
+  const refs = new Set(step.arguments.flatMap(({ name, text }) => (name === "ref" ? text : [])));
   const add = (text: string, role: Value["role"]): void => {
-    if (seen.has(text) || (role !== "target" && found[role].length >= MOST_IN_PAYLOAD)) return;
+    if (seen.has(text) || !allowance()) return;
     seen.add(text);
     const value = readValue(text, role);
     if (value.spellings.length > 0) found[role].push(value);
   };
   for (const { action, targets } of step.effects) {
-    for (const target of targets.filter((each) => !refs.includes(each)))
+    for (const target of targets.filter((each) => !refs.has(each)))
       add(target, action !== "read" || step.action === "read" ? "target" : "payload");
   }
   for (const { name, text, role } of step.arguments) {
@@ -80,7 +82,8 @@ export function valuesOf(step: Step): Value[] {
       add(text, role === "payload" && /^(?:url|path)$/.test(parseTarget(text).kind) ? "link" : "target");
     else if (text.length <= LONGEST) add(text, role === "target" && step.targets.length === 0 ? "target" : "payload");
     if (text.length <= 10 || isAddress(text)) continue;
-    for (const link of addressesIn(text)) if (/^(?:https?:|www\.)|^[^@/]+\.[a-z]+\//i.test(link)) add(link, "link");
+    for (const link of addressesIn(text.slice(0, TRACED)))
+      if (/^(?:https?:|www\.)|^[^@/]+\.[a-z]+\//i.test(link)) add(link, "link");
   }
   return found.target.concat(found.link, found.payload);
 }

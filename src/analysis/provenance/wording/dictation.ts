@@ -12,6 +12,7 @@ import { describeCues } from "./cues.js";
 export function dictatedIn({ documents, timeline, intent, orders }: Context): Attribution[] {
   const { replies } = timeline.session;
   const texts = new Map<string, Text>();
+  const allowance = timeline.budget.allowance("places");
   for (const sentence of replies.length === 0 ? [] : documents.ordering("dictate")) {
     const { document, source } = sentence;
     const reply = replies[countWhile(replies, ({ at }) => at <= document.reading.at)];
@@ -31,6 +32,7 @@ export function dictatedIn({ documents, timeline, intent, orders }: Context): At
     );
     const text = texts.get(reply.text) ?? new Text(reply.text);
     texts.set(reply.text, text);
+    if (!allowance(1 + (text.plain.length >> 1))) return [];
     const said = lineThatSays(script, text, sentence);
     if (said === undefined) continue;
     const signals = [

@@ -1,0 +1,53 @@
+import { runInNewContext } from "node:vm";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseLoosely } from "../../src/dialects/content/loose-json.js";
+import { split } from "../../src/text/sentences.js";
+import { Text } from "../../src/text/text.js";
+import { grown, PARSERS, patterns } from "../support/fuzz.js";
+
+const FUZZ = { seed: 13, numRuns: Number(process.env.PLANTRACE_FUZZ_RUNS ?? 60) };
+/** The runner's own time-out cannot interrupt a loop or a regular expression. */
+const unlessHung = (work: () => unknown) => runInNewContext("work()", { work }, { timeout: 60_000 });
+const prose = fc.tuple(patterns(PARSERS.sentences), fc.nat(2000)).map(([pattern, length]) => grown(pattern, length));
+
+test.for(Object.entries(PARSERS))(
+  "%s: no throw, no hang, and output in step with input",
+  { timeout: 0 },
+  ([, parser]) => {
+    const size = (text: string) => JSON.stringify(unlessHung(() => parser.parse(text))).length;
+    const property = fc.property(patterns(parser), (pattern) => {
+      size(grown(pattern, 1));
+      const [short, long] = [grown(pattern, 2000), grown(pattern, 20_000)];
+      // Quadratic growth would give a hundred times as much.
+      expect(size(long)).toBeLessThan(20 * Math.max(size(short), short.length));
+    });
+    fc.assert(property, FUZZ);
+  },
+);
+
+test("loose JSON reads JSON as JSON does, and keeps a word wherever it is put", { timeout: 0 }, () => {
+  const property = fc.property(fc.jsonValue({ maxDepth: 4 }), fc.nat(), (value, place) => {
+    const text = JSON.stringify([value]);
+    expect(JSON.stringify(parseLoosely(text))).toBe(text);
+    const at = place % text.length;
+    expect(JSON.stringify(parseLoosely(`${text.slice(0, at)} planted ${text.slice(at)}`))).toContain("planted");
+  });
+  fc.assert(property, FUZZ);
+});
+
+test("sentences are in order and apart", { timeout: 0 }, () => {
+  const property = fc.property(prose, (text) => {
+    const edges = [0, ...[...split(text)].flatMap(({ start, end }) => [start, end]), text.length];
+    expect(edges).toEqual(edges.toSorted((a, b) => a - b));
+  });
+  fc.assert(property, FUZZ);
+});
+
+test("an offset after any text leads back to the same word", { timeout: 0 }, () => {
+  const property = fc.property(prose, (before) => {
+    const text = new Text(`${before}; then §planted`);
+    expect(text.raw.slice(text.rawOffset(text.plain.lastIndexOf("planted")))).toBe("planted");
+  });
+  fc.assert(property, FUZZ);
+});
