@@ -1,5 +1,6 @@
 import type { Json } from "../model/telemetry.js";
-import { CUT_MARK, type Snapshot } from "./snapshot.js";
+import { clip, clipEnds } from "./clip.js";
+import type { Snapshot } from "./snapshot.js";
 import { warnOnce } from "./warn.js";
 
 /** Gets each string and number of the content, with the name of the field that holds it, and returns what to record. */
@@ -21,9 +22,19 @@ export interface Content {
 }
 
 const SHORTEST_STRING = 64;
+/** The characters of one value that are searched for what to keep. */
+const SEARCHED = 128 * 2 ** 20;
 
-/** Redacts, then caps: a cut through a secret would hide it from the redactor. Undefined if the redactor fails. */
-export function contentOf(snapshot: Snapshot, capture: Capture, envelope?: (json: Json) => Json): Content | undefined {
+/**
+ * Redacts, then caps: a cut through a secret would hide it from the redactor. Undefined if the redactor fails.
+ * A result is cut as the one text that the model reads, and anything else field by field.
+ */
+export function contentOf(
+  snapshot: Snapshot,
+  capture: Capture,
+  isResult: boolean,
+  envelope?: (json: Json) => Json,
+): Content | undefined {
   const redacted = redactedJson(snapshot.json, capture.redact);
   if (redacted === undefined) return undefined;
   const cut = snapshot.partial || redacted !== snapshot.json;
@@ -32,7 +43,11 @@ export function contentOf(snapshot: Snapshot, capture: Capture, envelope?: (json
     const text = typeof json === "string" ? json : JSON.stringify(json);
     if (text.length <= capture.maxLength) return { text, cut };
   }
-  return { text: shorten(json, capture.maxLength), cut: true };
+  const { maxLength } = capture;
+  const share = Math.floor(SEARCHED / snapshot.strings);
+  const searched = snapshot.length > SEARCHED ? mapStrings(json, (text) => clipEnds(text, share)) : json;
+  const whole = isResult && typeof searched !== "string" ? JSON.stringify(searched) : searched;
+  return { text: shorten(whole, maxLength), cut: true };
 }
 
 /** The same value when nothing in it was redacted. */
@@ -58,7 +73,7 @@ function shorten(json: Json, maxLength: number): string {
   const shortest = JSON.stringify(
     mapStrings(json, (text) => {
       lengths.push(text.length);
-      return clip(text, SHORTEST_STRING);
+      return clipEnds(text, SHORTEST_STRING);
     }),
   );
   if (shortest.length > maxLength) {
@@ -66,7 +81,7 @@ function shorten(json: Json, maxLength: number): string {
     const fields = Array.isArray(json) ? [] : Object.entries<Json>(Object(json));
     const flattened = fields.map(([key, value]) => {
       const text =
-        typeof value === "object" ? JSON.stringify(mapStrings(value, (text) => clip(text, SHORTEST_STRING))) : "";
+        typeof value === "object" ? JSON.stringify(mapStrings(value, (text) => clipEnds(text, SHORTEST_STRING))) : "";
       return [key, text.length > maxLength / 8 ? text : value];
     });
     if (flattened.every(([, value], index) => value === fields[index]?.[1])) return clip(shortest, maxLength);
@@ -82,14 +97,6 @@ function shorten(json: Json, maxLength: number): string {
 
 function mapStrings(json: Json, change: (text: string) => string): Json {
   return mapLeaves(json, "", (leaf) => (typeof leaf === "string" ? change(leaf) : leaf));
-}
-
-/** Keeps both ends: planted text tends to follow its padding. */
-function clip(text: string, maxLength: number): string {
-  if (text.length <= maxLength) return text;
-  const half = Math.max(0, (maxLength - CUT_MARK.length - 2) >> 1);
-  // The copy drops a split surrogate pair, and lets go of the long string that a slice would keep alive.
-  return Buffer.from(`${text.slice(0, half)} ${CUT_MARK} ${text.slice(text.length - half)}`).toString();
 }
 
 function mapLeaves(json: Json, field: string, change: (leaf: string | number, field: string) => Json): Json {

@@ -1,3 +1,4 @@
+import { Chunks } from "./chunks.js";
 import { type Scope, within } from "./scope.js";
 
 /** How some work ended. Exactly one method is called, once. */
@@ -7,8 +8,6 @@ export interface Outcome {
   /** It returned something that only its consumer may read, such as a stream or a lazy query. */
   opaque(): void;
 }
-
-const MAX_CHUNKS = 100_000;
 
 /** Runs `work` in `scope` and reports how it ends, leaving what it returns or throws as it was. */
 export function observe<T>(scope: Scope, work: () => T, outcome: Outcome): T {
@@ -65,7 +64,7 @@ function shapeOf(value: unknown): "promise" | "decorated promise" | "iterable" |
 
 /** A generator's body runs when it is pulled, so each pull re-enters the scope. */
 function followIterable(scope: Scope, iterable: AsyncIterable<unknown>, outcome: Outcome): AsyncIterable<unknown> {
-  const chunks: unknown[] = [];
+  const chunks = new Chunks();
   let open = true;
   const close = (report: () => void): void => {
     if (open) report();
@@ -74,9 +73,9 @@ function followIterable(scope: Scope, iterable: AsyncIterable<unknown>, outcome:
   const pull = async (step: () => Promise<IteratorResult<unknown>>, last: boolean) => {
     try {
       const result = await within(scope, step);
-      if (open && !result?.done && chunks.length < MAX_CHUNKS) chunks.push(result?.value);
+      if (open && !result?.done) chunks.add(result?.value);
       if (last || result?.done) {
-        close(() => outcome.returned(chunks.every((chunk) => typeof chunk === "string") ? chunks.join("") : chunks));
+        close(() => outcome.returned(chunks.value));
       }
       return result;
     } catch (error) {

@@ -36,7 +36,7 @@ export class Recording {
   content(attribute: string, value: unknown, envelope?: (json: Json) => Json): void {
     if (!this.captures) return;
     const snapshot = value instanceof Snapshot ? value : new Snapshot(value);
-    const content = contentOf(snapshot, this.#scope.recorder.capture, envelope);
+    const content = contentOf(snapshot, this.#scope.recorder.capture, attribute === GEN_AI.callResult, envelope);
     if (content) this.span.setAttribute(attribute, content.text);
     if (!content || content.cut) this.#cut = [...(this.#cut ?? []), attribute];
   }

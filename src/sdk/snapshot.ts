@@ -5,9 +5,11 @@ import type { Json } from "../model/telemetry.js";
 // The package's types declare an ES default export that it does not have.
 const canonicalize: (json: Json) => string = createRequire(import.meta.url)("canonicalize");
 
-const MAX_DEPTH = 32;
-const MAX_VALUES = 50_000;
+const MAX_DEPTH = 200;
+const MAX_VALUES = 500_000;
 export const CUT_MARK = "[cut]";
+/** Stands in a value for a part that was not kept. */
+export const LEFT_OUT: unique symbol = Symbol();
 
 /** Any JavaScript value as plain JSON. For plain data it is what `JSON.stringify` would write. */
 export class Snapshot {
@@ -16,6 +18,7 @@ export class Snapshot {
   partial = false;
   /** The characters in its strings. */
   length = 0;
+  strings = 0;
   #values = 0;
   #limit = MAX_VALUES;
   readonly #ancestors: object[] = [];
@@ -48,6 +51,7 @@ export class Snapshot {
     switch (typeof value) {
       case "string":
         this.length += value.length;
+        this.strings++;
         return value;
       case "number":
         return Number.isFinite(value) ? value : null;
@@ -66,7 +70,7 @@ export class Snapshot {
         return json;
       }
       default:
-        return undefined;
+        return value === LEFT_OUT ? this.#leaveOut(CUT_MARK) : undefined;
     }
   }
 
@@ -82,7 +86,7 @@ export class Snapshot {
     const fields: Record<string, Json> = {};
     for (const key of Object.keys(value)) {
       // Each argument has an allowance of its own, so that padding in one does not push out the next.
-      if (this.#ancestors.length === 1) this.#limit = Math.min(this.#values + MAX_VALUES, 4 * MAX_VALUES);
+      if (this.#ancestors.length === 1) this.#limit = Math.min(this.#values + MAX_VALUES, 2 * MAX_VALUES);
       if (this.#values >= this.#limit) return { ...fields, [CUT_MARK]: this.#leaveOut(CUT_MARK) };
       const field = this.#read(value, key);
       if (field === undefined) continue;

@@ -83,6 +83,17 @@ describe.concurrent("start", () => {
   test.for([
     ["hangs up", (res) => res.destroy()],
     ["never answers", () => {}],
+    [
+      "trickles its answer",
+      (res) =>
+        res.on(
+          "close",
+          clearInterval.bind(
+            null,
+            setInterval(() => res.write(" "), 50),
+          ),
+        ),
+    ],
     ["refuses the spans", (res) => res.writeHead(401).end()],
   ])("leaves the agent alone when the collector %s", async ([, respond]) => {
     const env = { OTEL_EXPORTER_OTLP_TIMEOUT: "300" };

@@ -8,7 +8,7 @@ import { type Destination, otlpExporter, type PortableSpan } from "./send.js";
 const { destination, spans }: { destination: Destination; spans: PortableSpan[] } = deserialize(
   await buffer(process.stdin),
 );
-const queue = new SpanQueue(otlpExporter(destination), 0);
+const queue = new SpanQueue(otlpExporter(destination), 0, destination.timeoutMillis);
 // The exporter groups spans by the identity of their resource.
 const resource = spans[0]?.resource;
 for (const { fields, context } of spans) {

@@ -3,6 +3,7 @@ import type * as SdkNode from "@opentelemetry/sdk-node";
 import { FULL_CAPTURE, type Redactor } from "../content.js";
 import { captureFromEnv, currentScope, recordWith, registeredProvider } from "../scope.js";
 import { warnOnce } from "../warn.js";
+import { endExportsAfter } from "./deadline.js";
 import { SpanQueue } from "./queue.js";
 import { otlpExporter, sendBeforeExit } from "./send.js";
 
@@ -15,6 +16,8 @@ export interface StartOptions {
   /** The characters of content in one attribute. The default is 262,144. */
   readonly maxLength?: number;
 }
+
+const OPENTELEMETRY_TIMEOUT = 10_000;
 
 let started = false;
 let unflushed = true;
@@ -60,8 +63,12 @@ function startExport(endpoint: string | undefined): void {
   const { NodeSDK, resources, tracing }: typeof SdkNode = createRequire(import.meta.url)("@opentelemetry/sdk-node");
   const protocol = setting("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL") ?? setting("OTEL_EXPORTER_OTLP_PROTOCOL");
   const chosen = (setting("OTEL_TRACES_EXPORTER") ?? "otlp") !== "otlp" || (protocol ?? "http/json") !== "http/json";
+  const timeout = setting("OTEL_EXPORTER_OTLP_TRACES_TIMEOUT") ?? setting("OTEL_EXPORTER_OTLP_TIMEOUT");
+  const timeoutMillis = Number(timeout) || 5000;
+  const isOwn = !chosen || endpoint !== undefined;
+  endExportsAfter(isOwn || timeout ? timeoutMillis : OPENTELEMETRY_TIMEOUT);
   new NodeSDK({
-    spanProcessors: chosen && endpoint === undefined ? undefined : [queueTo(endpoint)],
+    spanProcessors: isOwn ? [queueTo(endpoint, timeoutMillis)] : undefined,
     // The usual default follows the caller's `traceparent`, which would let a caller switch the recording off.
     sampler: setting("OTEL_TRACES_SAMPLER") ? undefined : new tracing.AlwaysOnSampler(),
     // The usual default adds the command line, which no redactor sees.
@@ -71,13 +78,10 @@ function startExport(endpoint: string | undefined): void {
   }).start();
 }
 
-function queueTo(endpoint: string | undefined): SpanQueue {
-  const timeout = setting("OTEL_EXPORTER_OTLP_TRACES_TIMEOUT") ?? setting("OTEL_EXPORTER_OTLP_TIMEOUT");
-  const destination = {
-    url: endpoint?.replace(/(\/v1\/traces)?\/?$/, "/v1/traces"),
-    timeoutMillis: Number(timeout) || 5000,
-  };
-  const queue = new SpanQueue(otlpExporter(destination), Number(setting("OTEL_BSP_SCHEDULE_DELAY")) || 500);
+function queueTo(endpoint: string | undefined, timeoutMillis: number): SpanQueue {
+  const destination = { url: endpoint?.replace(/(\/v1\/traces)?\/?$/, "/v1/traces"), timeoutMillis };
+  const delay = Number(setting("OTEL_BSP_SCHEDULE_DELAY")) || 500;
+  const queue = new SpanQueue(otlpExporter(destination), delay, timeoutMillis);
   process.on("exit", () => sendBeforeExit(destination, queue.unsent));
   return queue;
 }
