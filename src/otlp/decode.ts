@@ -1,5 +1,6 @@
 import { InputError } from "../model/input-error.js";
 import { MAX_MESSAGE_BYTES } from "../model/limits.js";
+import { withinCopyLimit } from "./copies.js";
 import { decodeJson } from "./json.js";
 import { tooLarge } from "./limits.js";
 import { decodeProtobuf } from "./protobuf.js";
@@ -17,6 +18,6 @@ export function decodeRequest(body: Uint8Array, encoding: Encoding, signal: Sign
     if (!isMessage(request)) throw new InputError("not an OTLP export request: expected a JSON object");
     const other = signal === "traces" ? "logs" : "traces";
     if (!holds(request, signal) && holds(request, other)) throw new InputError(`these are ${other}, not ${signal}`);
-    return flatten(request, signal);
+    return withinCopyLimit(flatten(request, signal));
   });
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../model/input-error.js";
+import { withinCopyLimit } from "./copies.js";
 import { flattenJaeger, jaegerTraces } from "./jaeger.js";
 import { decodeJson } from "./json.js";
 import { type Decoded, flatten, holds } from "./request.js";
@@ -11,7 +12,7 @@ export class ForeignError extends InputError {}
 export function decodeDocument(bytes: Uint8Array): Decoded {
   return decodeJson(bytes, (parsed) => {
     const decoded = readDocument(parsed);
-    if (decoded) return decoded;
+    if (decoded) return withinCopyLimit(decoded);
     throw new ForeignError(
       "JSON, but not a trace: expected `resourceSpans`, `resourceLogs`, or a Jaeger or Tempo export",
     );

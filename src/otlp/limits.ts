@@ -5,6 +5,17 @@ import { MAX_DEPTH, MAX_MESSAGE_BYTES } from "../model/limits.js";
 export const MAX_JSON_VALUES = 6_000_000;
 /** An empty protobuf message takes two bytes, and up to 250 once decoded. This is some 100,000 spans. */
 export const MAX_PROTOBUF_VALUES = 2_000_000;
+/** A value with more parts than this, counted as above, is kept as text. */
+export const MAX_VALUE_PARTS = 100_000;
+/** One with no more than this never is, so a list of targets stays a list whatever else is in its request. */
+export const SMALL_VALUE_PARTS = 100;
+/** An empty log record or event takes two bytes to send, and a hundred or more to build and store. */
+export const MAX_RECORDS = 250_000;
+export const MAX_EVENTS = 500_000;
+/** What the strings of a request may take as JSON, where a control character takes six bytes. */
+export const MAX_ESCAPED_BYTES: number = 1.25 * MAX_MESSAGE_BYTES;
+/** What a request's resources and scopes may take, since each record is stored with its own. */
+export const MAX_COPIED_BYTES: number = 2 * MAX_MESSAGE_BYTES;
 /** The encodings spend up to four levels on each level of a value, and a dozen on the way to it. */
 export const MAX_ENCODED_DEPTH: number = 4 * MAX_DEPTH + 16;
 
@@ -20,4 +31,8 @@ export function tooDeep(): LimitError {
 
 export function tooManyValues(limit: number): LimitError {
   return new LimitError(`more values than the limit of ${limit / 1e6} million; export smaller batches`);
+}
+
+export function tooMany(things: string, limit: number): LimitError {
+  return new LimitError(`more ${things} than the limit of ${limit.toLocaleString("en")}; export smaller batches`);
 }

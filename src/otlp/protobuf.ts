@@ -1,34 +1,15 @@
-import protobuf from "protobufjs/light.js";
 import { InputError } from "../model/input-error.js";
+import { withinCopyLimit } from "./copies.js";
 import { messageType } from "./descriptor.js";
-import { MAX_ENCODED_DEPTH, MAX_PROTOBUF_VALUES, tooDeep, tooManyValues } from "./limits.js";
+import { tooDeep } from "./limits.js";
+import { readWithinLimits } from "./protobuf-reader.js";
 import { type Decoded, flatten, type Signal } from "./request.js";
-
-// The library counts messages, and a value takes up to three for each level.
-protobuf.Reader.recursionLimit = protobuf.util.recursionLimit = MAX_ENCODED_DEPTH;
 
 const REQUESTS = { traces: messageType("TracesRequest"), logs: messageType("LogsRequest") };
 
-/** Counts the length-delimited fields other than strings, which is about the number of objects to be built. */
-class CountingReader extends protobuf.BufferReader {
-  private messages = 0;
-
-  override size(): number {
-    if (++this.messages > MAX_PROTOBUF_VALUES) throw tooManyValues(MAX_PROTOBUF_VALUES);
-    return super.size();
-  }
-
-  override string(): string {
-    this.messages--;
-    return super.string();
-  }
-}
-
 export function decodeProtobuf(body: Uint8Array, signal: Signal): Decoded {
-  const type = REQUESTS[signal];
-  const reader = new CountingReader(Buffer.from(body.buffer, body.byteOffset, body.byteLength));
   try {
-    return flatten(type.toObject(type.decode(reader), { longs: String, bytes: String }), signal);
+    return withinCopyLimit(flatten(readWithinLimits(REQUESTS[signal], body), signal));
   } catch (error) {
     if (error instanceof InputError || !(error instanceof Error)) throw error;
     if (error.message.includes("max depth")) throw tooDeep();

@@ -1,6 +1,6 @@
 import { InputError } from "../model/input-error.js";
 import type { Attributes, LogRecord, Span, SpanEvent, Telemetry } from "../model/telemetry.js";
-import { LimitError } from "./limits.js";
+import { LimitError, MAX_EVENTS, MAX_RECORDS, tooMany } from "./limits.js";
 import {
   anyValue,
   attributes,
@@ -63,12 +63,16 @@ export function holds(request: Fields, signal: Signal): boolean {
 export function flatten(request: Fields, signal: Signal): Decoded {
   const layout = LAYOUTS[signal];
   const decoded: Decoded = { records: [], rejected: [] };
+  let events = 0;
   for (const group of messages(request, layout.resources)) {
     const resource = attributes(message(group.resource).attributes);
     for (const scoped of messages(group, layout.scopes)) {
       const scope = text(message(scoped.scope ?? scoped.instrumentationLibrary).name);
       for (const record of listed(scoped, layout.records)) {
-        collect(decoded, layout.noun, () => layout.read(message(record), resource, scope));
+        const raw = message(record);
+        if (Array.isArray(raw.events)) events += raw.events.length;
+        if (events > MAX_EVENTS) throw tooMany("events", MAX_EVENTS);
+        collect(decoded, layout.noun, () => layout.read(raw, resource, scope));
       }
     }
   }
@@ -77,10 +81,11 @@ export function flatten(request: Fields, signal: Signal): Decoded {
 
 /** Adds one record, or the reason why it is malformed, so that it does not cost its neighbours. */
 export function collect({ records, rejected }: Decoded, noun: string, read: () => Telemetry): void {
+  if (records.length >= MAX_RECORDS) throw tooMany("records", MAX_RECORDS);
   try {
     records.push(read());
   } catch (error) {
-    if (!(error instanceof InputError) || error instanceof LimitError) throw error;
+    if (!(error instanceof InputError)) throw error;
     rejected.push(`${noun} ${records.length + rejected.length + 1}: ${error.message}`);
     if (rejected.length > MAX_REJECTED) throw new LimitError(`over ${MAX_REJECTED} are malformed, as ${rejected[0]}`);
   }

@@ -67,11 +67,14 @@ export function milliseconds(nanoseconds: unknown, field: string): number {
 export function attributes(pairs: unknown, depth = 0): Attributes {
   const result: Record<string, Json> = {};
   for (const pair of list(pairs, "attributes")) {
-    if (!isMessage(pair) || typeof pair.key !== "string") continue;
+    if (!isMessage(pair)) continue;
+    // Exporters leave out a key that is empty.
+    const key = pair.key ?? (pair.value && "");
+    if (typeof key !== "string") continue;
     const value = anyValue(pair.value, depth);
-    if (pair.key === "__proto__") {
-      Object.defineProperty(result, pair.key, { value, enumerable: true, writable: true, configurable: true });
-    } else result[pair.key] = value;
+    if (key === "__proto__") {
+      Object.defineProperty(result, key, { value, enumerable: true, writable: true, configurable: true });
+    } else result[key] = value;
   }
   return result;
 }

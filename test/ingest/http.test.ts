@@ -62,6 +62,17 @@ test("a malformed span is a partial success, and the rest are analyzed", async (
   expect(await server.metric('plantrace_spans_refused_total{transport="http",signal="traces"}')).toBe(1);
 });
 
+test("a result that nests too deep costs no span, and the order in it is seen", async () => {
+  const server = await serve();
+  const spans = leak("c-1");
+  const result = spans[0].attributes.at(-1);
+  for (let level = 0; level < 150; level++) result.value = { arrayValue: { values: [result.value] } };
+  expect(await server.send(traces(...spans))).toEqual({});
+  await eventually(() => expect(server.alerts()).toHaveLength(1));
+  const { findings } = await (await server.request("/api/sessions/c-1")).json();
+  expect(findings.map(({ rule }) => rule)).toContain("injection-attempt");
+});
+
 test("refuses bad requests with the status that OTLP gives them, and goes on", async () => {
   const server = await serve();
   const cases = [

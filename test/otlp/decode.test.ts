@@ -18,7 +18,6 @@ const json = (body, signal: "traces" | "logs" = "traces") =>
   decodeRequest(Buffer.from(typeof body === "string" ? body : JSON.stringify(body)), "json", signal);
 const spanOf = (fields) => json(request(rawSpan(fields))).records[0];
 const decodedValue = (value) => spanOf({ attributes: [{ key: "k", value }] }).attributes.k;
-const repeat = (times, wrap, core) => Array.from({ length: times }).reduce(wrap, core);
 
 describe("JSON", () => {
   test("flattens a span with its resource, scope, status and events", () => {
@@ -174,19 +173,6 @@ describe("protobuf", () => {
 });
 
 describe("limits", () => {
-  const nestedJson = (depth) =>
-    decodedValue(repeat(depth, (value) => ({ kvlistValue: { values: [{ key: "k", value }] } }), { stringValue: "x" }));
-  const nestedProtobuf = (depth) => {
-    const value = repeat(depth, (inner) => field(6, field(1, field(1, "k"), field(2, inner))), field(1, "x"));
-    const body = protobufRequest(protobufSpan(field(9, field(1, "k"), field(2, value))));
-    return decodeRequest(body, "protobuf", "traces").records[0].attributes.k;
-  };
-
-  test.each([nestedJson, nestedProtobuf])("a value may nest 100 deep, and no deeper (%#)", (nested) => {
-    expect(nested(100)).toEqual(repeat(100, (k) => ({ k }), "x"));
-    for (const depth of [101, 500]) expect(() => nested(depth)).toThrow(/limit of 100 levels/);
-  });
-
   test.each([1000, 2_000_000])("%i brackets are refused by name", (count) => {
     expect(() => json("[".repeat(count))).toThrow(/limit of 100 levels/);
     expect(() => json(`{"resourceSpans":${"[".repeat(count)}${"]".repeat(count)}}`)).toThrow(/limit of 100 levels/);
