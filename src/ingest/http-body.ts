@@ -12,6 +12,9 @@ const MEMORY_BYTES = 2 * MAX_MESSAGE_BYTES + REQUEST_BYTES;
 /** Chunks are copied into blocks, since a chunk of one byte takes far more than that to keep. */
 const BLOCK_BYTES = 16 * 1024;
 const BLOCKS_PER_TURN = 128;
+/** While this much of decoded records awaits the store, only small requests join it, up to as much again. */
+const DECODED_BYTES = 4 * MAX_MESSAGE_BYTES;
+const SMALL_DECODED_BYTES = 4 * 2 ** 20;
 
 export class Refused extends Error {
   constructor(
@@ -29,8 +32,11 @@ export interface Body {
   readonly declaredBytes?: number;
 }
 
+/** Counts what a body was decoded to, which may be thousands of times its size. Throws when there is no room. */
+export type Admit = (decoded: readonly Uint8Array[]) => void;
+
 /** The bytes that `use` gets have their `ArrayBuffer` to themselves, so it may move them to another thread. */
-export type WithBody = <Result>(body: Body, use: (bytes: Buffer) => Promise<Result>) => Promise<Result>;
+export type WithBody = <Result>(body: Body, use: (bytes: Buffer, admit: Admit) => Promise<Result>) => Promise<Result>;
 
 interface Collected {
   readonly blocks: Buffer[];
@@ -40,11 +46,20 @@ interface Collected {
 /** All requests share one budget of memory. A body counts against it from its first byte until `use` is done. */
 export function bodyReader(budget: number = MEMORY_BYTES): WithBody {
   const newShare = memoryBudget(budget);
+  let allDecoded = 0;
   return async (body, use) => {
     const share = newShare();
+    let admitted = 0;
+    const admit: Admit = (decoded) => {
+      const bytes = decoded.reduce((sum, { length }) => sum + length, 0);
+      if (allDecoded >= (bytes > SMALL_DECODED_BYTES ? 1 : 2) * DECODED_BYTES) throw overloaded();
+      admitted += bytes;
+      allDecoded += bytes;
+    };
     try {
-      return await use(await read(body, share));
+      return await use(await read(body, share), admit);
     } finally {
+      allDecoded -= admitted;
       share.release();
     }
   };

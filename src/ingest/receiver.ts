@@ -3,7 +3,7 @@ import { InputError } from "../model/input-error.js";
 import type { Encoding } from "../otlp/decode.js";
 import type { Signal } from "../otlp/request.js";
 import { encodeExportResponse } from "../otlp/response.js";
-import { type Body, Refused, type WithBody } from "./http-body.js";
+import { type Admit, type Body, Refused, type WithBody } from "./http-body.js";
 
 /**
  * Decodes and stores one uncompressed request, and resolves once its records are durable. Throws an `InputError` for
@@ -13,6 +13,7 @@ export type Take = (
   bytes: Uint8Array,
   encoding: Encoding,
   signal: Signal,
+  admit: Admit,
 ) => Promise<{ taken: number; rejected: string[] }>;
 
 /** What OTLP over HTTP and over gRPC have in common. */
@@ -43,8 +44,8 @@ export function receive(
   if (signal === "metrics") {
     return withBody({ ...body, gzip: false }, async () => encodeExportResponse([], encoding, "traces"));
   }
-  return withBody(body, async (bytes) => {
-    const { taken, rejected } = await take(bytes, encoding, signal);
+  return withBody(body, async (bytes, admit) => {
+    const { taken, rejected } = await take(bytes, encoding, signal, admit);
     metrics.taken(signal, taken, rejected.length);
     return encodeExportResponse(rejected, encoding, signal);
   });

@@ -75,7 +75,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       if (stopping) return "the server is stopping";
       return (await store.ready()) ? kafka?.trouble() : "the store does not answer";
     };
-    const take: Take = (bytes, encoding, signal) => decoder.take(bytes, encoding, signal);
+    const take: Take = (...request) => decoder.take(...request);
     const { url, grpcUrl, close } = await openPorts(options, { store, take, metrics, log, views, unready });
     stops.push(close);
     if (kafka) stops.push(kafka.consume(store));

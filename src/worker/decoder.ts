@@ -21,9 +21,15 @@ export class Decoder {
   }
 
   /** Resolves once the records are durable. A request that is of no use is an `InputError`. */
-  async take(bytes: Uint8Array, encoding: Encoding, signal: Signal): Promise<{ taken: number; rejected: string[] }> {
+  async take(
+    bytes: Uint8Array,
+    encoding: Encoding,
+    signal: Signal,
+    admit?: (parcels: readonly Uint8Array[]) => void,
+  ): Promise<{ taken: number; rejected: string[] }> {
     const decoded = await this.run("request", { bytes, encoding, signal }, bytes.length);
     if ("reason" in decoded) throw errorOf(decoded);
+    admit?.(decoded.parcels);
     await this.store.writeParcels(decoded.parcels);
     return { taken: decoded.taken, rejected: decoded.rejected };
   }

@@ -140,3 +140,20 @@ test("no 200 precedes the commit, and requests that pile up behind it get a 429"
     },
   );
 });
+
+test("small bodies that decode to much get a 429 while others await the store, and shut out no small one", async () => {
+  const commits = [];
+  const take = async (bytes, _encoding, _signal, admit) => {
+    const megabytes = Number(`${bytes}`);
+    admit(Array(megabytes).fill(new Uint8Array(MB)));
+    if (megabytes > 256) await new Promise((resolve) => commits.push(resolve));
+    return { taken: 0, rejected: [] };
+  };
+  await receiving(take, async (post) => {
+    const waiting = post("300");
+    await eventually(() => expect(commits).toHaveLength(1));
+    expect([(await post("100")).status, (await post("1")).status]).toEqual([429, 200]);
+    commits[0]();
+    expect([(await waiting).status, (await post("100")).status]).toEqual([200, 200]);
+  });
+});
