@@ -12,8 +12,8 @@ const MEMORY_BYTES = 2 * MAX_MESSAGE_BYTES + REQUEST_BYTES;
 /** Chunks are copied into blocks, since a chunk of one byte takes far more than that to keep. */
 const BLOCK_BYTES = 16 * 1024;
 const BLOCKS_PER_TURN = 128;
-/** While this much of decoded records awaits the store, only small requests join it, up to as much again. */
-const DECODED_BYTES = 4 * MAX_MESSAGE_BYTES;
+/** The decoded records that may await the store, partly on this thread's heap: of small requests, and again of large. */
+const DECODED_BYTES = 64 * 2 ** 20;
 const SMALL_DECODED_BYTES = 4 * 2 ** 20;
 
 export class Refused extends Error {
@@ -33,7 +33,7 @@ export interface Body {
 }
 
 /** Counts what a body was decoded to, which may be thousands of times its size. Throws when there is no room. */
-export type Admit = (decoded: readonly Uint8Array[]) => void;
+export type Admit = (decoded: readonly (Uint8Array | string)[]) => void;
 
 /** The bytes that `use` gets have their `ArrayBuffer` to themselves, so it may move them to another thread. */
 export type WithBody = <Result>(body: Body, use: (bytes: Buffer, admit: Admit) => Promise<Result>) => Promise<Result>;
@@ -46,20 +46,23 @@ interface Collected {
 /** All requests share one budget of memory. A body counts against it from its first byte until `use` is done. */
 export function bodyReader(budget: number = MEMORY_BYTES): WithBody {
   const newShare = memoryBudget(budget);
-  let allDecoded = 0;
+  const waiting = { small: 0, large: 0 };
   return async (body, use) => {
     const share = newShare();
-    let admitted = 0;
+    let leave = (): void => {};
     const admit: Admit = (decoded) => {
       const bytes = decoded.reduce((sum, { length }) => sum + length, 0);
-      if (allDecoded >= (bytes > SMALL_DECODED_BYTES ? 1 : 2) * DECODED_BYTES) throw overloaded();
-      admitted += bytes;
-      allDecoded += bytes;
+      const size = bytes > SMALL_DECODED_BYTES ? "large" : "small";
+      if (waiting[size] >= DECODED_BYTES) throw overloaded();
+      waiting[size] += bytes;
+      leave = () => {
+        waiting[size] -= bytes;
+      };
     };
     try {
       return await use(await read(body, share), admit);
     } finally {
-      allDecoded -= admitted;
+      leave();
       share.release();
     }
   };

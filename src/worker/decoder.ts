@@ -25,11 +25,11 @@ export class Decoder {
     bytes: Uint8Array,
     encoding: Encoding,
     signal: Signal,
-    admit?: (parcels: readonly Uint8Array[]) => void,
+    admit?: (held: readonly (Uint8Array | string)[]) => void,
   ): Promise<{ taken: number; rejected: string[] }> {
     const decoded = await this.run("request", { bytes, encoding, signal }, bytes.length);
     if ("reason" in decoded) throw errorOf(decoded);
-    admit?.(decoded.parcels);
+    admit?.([...decoded.parcels, ...decoded.rejected]);
     await this.store.writeParcels(decoded.parcels);
     return { taken: decoded.taken, rejected: decoded.rejected };
   }

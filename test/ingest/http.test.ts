@@ -146,7 +146,7 @@ test("small bodies that decode to much get a 429 while others await the store, a
   const take = async (bytes, _encoding, _signal, admit) => {
     const megabytes = Number(`${bytes}`);
     admit(Array(megabytes).fill(new Uint8Array(MB)));
-    if (megabytes > 256) await new Promise((resolve) => commits.push(resolve));
+    if (megabytes === 300) await new Promise((resolve) => commits.push(resolve));
     return { taken: 0, rejected: [] };
   };
   await receiving(take, async (post) => {
