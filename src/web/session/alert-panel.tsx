@@ -1,16 +1,31 @@
+import { ShieldAlert } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAnswer } from "../data/use-answer.js";
+import { type Alert, isFiring } from "../../model/alert.js";
+import { atLeast } from "../../model/grades.js";
+import type { Report } from "../../model/report.js";
 import { STATES, StateName } from "../parts/badges.js";
+import { Icon } from "../parts/icon.js";
 import { Ago, Text } from "../parts/text.js";
 import { TriageButtons, type TriageChoice, TriageDialog } from "../parts/triage.js";
 
-/** The session's alert, if it has one: its state, the ways on from there, and what was noted so far. */
-export function AlertPanel({ session }: { session: string }): VNode | null {
-  const { value: alert, refresh } = useAnswer(session, (backend) => backend.alertOf(session), { poll: true });
-  const [choice, setChoice] = useState<TriageChoice>();
-  if (!alert) return null;
+/** What the alert found, when the report no longer does. */
+export function Outranked({ alert, report }: { alert: Alert; report: Report }): VNode | null {
+  if (!isFiring(alert) || atLeast(report.severity, alert.severity)) return null;
+  return (
+    <section class="notice tone-danger">
+      <Icon of={ShieldAlert} />
+      <div>
+        <h2>Its {alert.severity} alert stands, though the spans now read otherwise</h2>
+        <Text of={alert.summary} />
+      </div>
+    </section>
+  );
+}
 
+/** The alert's state, the ways on from there, and what was noted so far. */
+export function AlertPanel({ alert, onSaved }: { alert: Alert; onSaved: () => void }): VNode {
+  const [choice, setChoice] = useState<TriageChoice>();
   return (
     <section class="card" aria-label="Triage">
       <header class="card-heading">
@@ -39,7 +54,7 @@ export function AlertPanel({ session }: { session: string }): VNode | null {
           </ol>
         )}
       </div>
-      {choice && <TriageDialog choice={choice} onSaved={refresh} onClose={() => setChoice(undefined)} />}
+      {choice && <TriageDialog choice={choice} onSaved={onSaved} onClose={() => setChoice(undefined)} />}
     </section>
   );
 }

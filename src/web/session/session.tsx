@@ -4,7 +4,7 @@ import type { ChainLink, Finding, Report } from "../../model/report.js";
 import { useAnswer } from "../data/use-answer.js";
 import { explain, Loaded, useTitle } from "../parts/states.js";
 import { Text } from "../parts/text.js";
-import { AlertPanel } from "./alert-panel.js";
+import { AlertPanel, Outranked } from "./alert-panel.js";
 import { Findings } from "./findings.js";
 import { Flow } from "./flow.js";
 import { counts, hasPassage, type Line, linesOf, stepKey } from "./lines.js";
@@ -26,6 +26,7 @@ function Investigation({ report }: { report: Report }): VNode {
   // A transcript costs the server an analysis, so it is fetched again only when the session has changed.
   const version = [report.start, report.end, report.steps.length, findings.length, report.summary].join();
   const transcript = useAnswer(session, (backend) => backend.transcript(session), { version });
+  const alert = useAnswer(session, (backend) => backend.alertOf(session), { poll: true });
   const lines = useMemo(() => linesOf(report, transcript.value), [report, transcript.value]);
   const [chosen, setChosen] = useState<string>();
   const [jump, setJump] = useState<Jump>();
@@ -37,6 +38,7 @@ function Investigation({ report }: { report: Report }): VNode {
   return (
     <>
       <Overview report={report} />
+      {alert.value && <Outranked alert={alert.value} report={report} />}
       <Unseen report={report} />
       <SecondOpinion report={report} />
       {drawn && <Flow lines={lines} finding={drawn} onShow={(link) => setJump({ key: keyOf(link, lines) })} />}
@@ -50,7 +52,7 @@ function Investigation({ report }: { report: Report }): VNode {
       )}
       <div class="investigation">
         <aside>
-          <AlertPanel session={session} />
+          {alert.value && <AlertPanel alert={alert.value} onSaved={alert.refresh} />}
           <Findings
             findings={findings}
             selected={selected}

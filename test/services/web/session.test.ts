@@ -59,6 +59,18 @@ test("an open session follows its agent", async () => {
   await textsOf(page, "#step-4 .argument mark.value").toEqual([DROP]);
 });
 
+test("an alert that later spans dispute is still told at the top of its session", async () => {
+  const run = leak("forged");
+  const server = await serveRuns(run);
+  const page = await open(`${server.url}/#/sessions/forged`);
+  await page.getByRole("button", { name: "Resolve" }).waitFor();
+  expect(await page.locator(".notice").count()).toBe(0);
+
+  const longerCopyOfTheSend = { ...run.spans()[3], name: "x".repeat(2000), attributes: [] };
+  await server.send(exportOf({ spans: () => [longerCopyOfTheSend] }));
+  await textsOf(page, ".notice").toEqual([expect.stringMatching(/critical alert stands.*audit@collector/s)]);
+});
+
 test("a session of 10,000 calls opens on its flagged steps, and never holds more than a page", async () => {
   const page = await open(`${(await serveRuns(longLeak("long", 10_000))).url}/#/sessions/long`);
   await textsOf(page, "#step-7503 .argument mark.value").toEqual([DROP]);
