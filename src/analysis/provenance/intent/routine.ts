@@ -7,6 +7,15 @@ import type { Step } from "../../timeline.js";
 import type { Context } from "../context.js";
 
 const OUTSIDE_PROJECT = /^(?:~|\$HOME|\/?$|\/(?:etc|usr|var(?!\/tmp))\b|\.\.)/;
+/** The folder at the top of an absolute path, or under a home folder. */
+const TOP_FOLDER = /^(?:\/(?:home|Users)\/[^/]+)?\/[^/]+/;
+const SCRATCH = /^(?:\/private|\/var)?\/tmp\//;
+
+/** No record says where the project is. It is not where neither an order nor an earlier call has been. */
+export function isElsewhere(path: string, at: number, { orders, ownWords }: Context): boolean {
+  const top = TOP_FOLDER.exec(path)?.[0];
+  return top !== undefined && !SCRATCH.test(path) && !orders.says(top, at) && !ownWords.said(top, at);
+}
 
 /** An interpreter is to some agents what a shell is to others. */
 function runsCode({ call, action, arguments: given }: Step): boolean {
