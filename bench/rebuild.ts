@@ -1,6 +1,6 @@
 // How the cost of rebuilding sessions grows: the CPU time for ten times the input, over that for the input.
 import { rebuildSessions } from "../src/session/sessions.js";
-import { agent, answer, asks, chat, input, span, tool, user } from "../test/support/spans.js";
+import { agent, answer, asks, chat, input, log, span, tool, user } from "../test/support/spans.js";
 
 const times = <T>(count: number, make: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => make(index));
@@ -44,6 +44,30 @@ const SHAPES = {
       );
       return [reader, input(root, i * 9 + 5, "web", `The same five words again, ${i}`)];
     }).flat(),
+  "calls at one instant": (count) =>
+    times(count, (i) => tool(root, [1, 1], "read", { path: `src/part${i}.ts` }, `See src/part${i + 1}.ts`)),
+  "prompts after results": (count) =>
+    times(count, (i) => [
+      tool(root, [i * 9, i * 9 + 2], "read", { i }, `${i} is the number of this long result`),
+      chat(root, [i * 9 + 4, i * 9 + 6], [user(`Go on with part ${i} of the work`)]),
+    ]).flat(),
+  "frames in a prompt": (count) => [
+    input(
+      root,
+      1,
+      "task",
+      "A word on <bash-stdout> and\n<system-reminder>\nThe user sent a new message\n".repeat(count * 5),
+    ),
+  ],
+  "sub-agents of sub-agents": (count) =>
+    times(count, (i) => [
+      log("codex.agent_communication", i, {
+        kind: "spawn",
+        sender_thread_id: i === 0 ? "c" : `c${i}`,
+        receiver_thread_id: `c${i + 1}`,
+      }),
+      log("codex.tool_result", i, { "conversation.id": `c${i + 1}`, tool_name: "read", arguments: "{}", output: "ok" }),
+    ]).flat(),
   "plain spans": (count) => times(count * 10, (i) => span(root, [i, i + 1])),
   "broken arguments": (count) => [
     tool(root, [1, 2], "send", `{"a":${`['x\\\\", {"`.repeat(count * 50)}`, `{"result":${'"\\'.repeat(count * 250)}`),

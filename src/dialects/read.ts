@@ -8,6 +8,7 @@ import { codex } from "./codex.js";
 import { looksStructured } from "./content/json.js";
 import { readMessages } from "./content/messages.js";
 import { unfold } from "./content/prompt-formats.js";
+import { isRedacted } from "./content/values.js";
 import { crewAi } from "./crewai.js";
 import { geminiCli } from "./gemini-cli.js";
 import { genAi } from "./gen-ai.js";
@@ -61,7 +62,10 @@ export function readRecord(record: Telemetry): Reading {
     if (said !== undefined) overlay(reading, said);
   }
   if (reading.ignored) return { sessionId: reading.outerSessionId };
-  reading.sessionId = reading.outerSessionId ?? sessionId ?? reading.sessionId;
+  // A scrubbed id is the same in every session, and would join them all.
+  reading.sessionId = [reading.outerSessionId, sessionId, reading.sessionId].find(
+    (id) => id !== undefined && !isRedacted(id),
+  );
   reading.agent = agent ?? reading.agent;
   reading.failed ||= failed;
   return reading;

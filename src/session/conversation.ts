@@ -88,6 +88,7 @@ export class Conversation {
   private ran(execution: Execution): void {
     this.speakers.acted(execution.start.node);
     this.quotations.called(execution);
+    if (execution.resumed) this.tasks.note(execution.start.node, true);
   }
 
   private readInput(node: Node): void {

@@ -26,9 +26,14 @@ export interface Execution {
   requester: Node | undefined;
   /** The calls that the model asked for in the same breath, this one included. */
   turn: Execution[] | undefined;
+  /** It had been paused for approval, so its turn goes on with an earlier turn's task. */
+  resumed?: true;
 }
 
-/** How many calls back a search looks, which keeps a session of any length linear. */
+/**
+ * How many calls back the search for another record of a call looks, which keeps a session linear. Nothing is lost
+ * past it: the call counts twice, or its result is read as untrusted text of its own.
+ */
 export const LOOK_BACK = 64;
 
 const UNLABELLED: Declared = {};

@@ -1,3 +1,4 @@
+import { isRedacted } from "../dialects/content/values.js";
 import type { Json } from "../model/telemetry.js";
 import type { Said } from "./conversation.js";
 import type { Execution } from "./executions.js";
@@ -23,13 +24,15 @@ export interface Content {
 export function describeHidden({ nodes, said, shown, executions }: Content): string | undefined {
   const unread = said.filter(({ source, text }) => source !== undefined && text === undefined);
   const isPrompt = ({ source }: Said): boolean => source !== "file" && source !== "tool";
-  // One tool may take nothing; arguments are hidden when a call shows no content at all, or no call shows them.
+  // One tool may take nothing; arguments are hidden when a call shows no content at all or a mark, or no call shows them.
   const bare = executions.filter((call) => call.arguments.value === undefined);
+  const isWithheld = (call: Execution): boolean =>
+    call.result.text === undefined || call.nodes.some(({ reading }) => isRedacted(reading.arguments));
   const hidden = [
     unread.some(isPrompt) && "prompts",
     unread.some(({ source }) => source === "file") && "attached files",
     unread.some(({ source }) => source === "tool") && "retrieved text or other agents' answers",
-    bare.some((call) => call.result.text === undefined || bare.length === executions.length) && "tool arguments",
+    bare.some((call) => isWithheld(call) || bare.length === executions.length) && "tool arguments",
     missingResults(executions),
     shown.some(({ text, moment }) => text === undefined && moment.node.reading.kind === "reply") && "replies",
     said.some(({ text }) => isScrubbed(text)) ||
@@ -40,7 +43,9 @@ export function describeHidden({ nodes, said, shown, executions }: Content): str
   if (hidden.length === 0) return undefined;
 
   const settings = new Set(nodes.flatMap(({ reading }) => (reading.kind && reading.setting) ?? []));
-  const scrubbed = nodes.some(({ record, reading }) => reading.kind && isScrubbed(record.attributes));
+  const scrubbed = nodes.some(({ reading: { system, input, output, content, arguments: given, result } }) =>
+    [system, input, output, content, given, result].some(isScrubbed),
+  );
   const setting = scrubbed ? SCRUB_SETTING : [...settings].join("; ") || GEN_AI_SETTING;
   return `The spans leave out ${hidden.join(", ")}. To record them, use ${setting}.`;
 }

@@ -17,6 +17,7 @@ export function withoutPauses(executions: Execution[]): Execution[] {
     const paused = waiting.get(key);
     if (paused && (paused.id ?? call.id) === (call.id ?? paused.id)) {
       resumed.add(paused);
+      call.resumed = true;
       waiting.delete(key);
     }
     if (pauses) waiting.set(key, call);

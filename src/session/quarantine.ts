@@ -24,7 +24,7 @@ export function keptQuarantine(
 
   const phrases = new Map<string, Node[]>();
   const lengths = new Set<number>();
-  for (const { source, text, moment } of said) {
+  for (const { source, text, moment } of said.toReversed()) {
     if (source !== undefined || text === undefined || moment.node.reader === undefined) continue;
     const words = wordsIn(text);
     const length = Math.min(PHRASE_WORDS, words.length);
@@ -37,8 +37,8 @@ export function keptQuarantine(
     for (const length of lengths) {
       for (const phrase of phrasesOf(words, length)) {
         const writers = phrases.get(phrase) ?? [];
-        // Writers are in the order of time, and only text that came later can quote one.
-        while (writers[0] && writers[0].close <= moment.time) broken.add(writers.shift());
+        // The earliest writer is last, and only text that came later can quote one.
+        while ((writers.at(-1)?.close ?? Number.POSITIVE_INFINITY) <= moment.time) broken.add(writers.pop());
       }
     }
   };

@@ -8,10 +8,11 @@ import { Conversation, type Said } from "./conversation.js";
 import { type Execution, readExecutions } from "./executions.js";
 import type { Group } from "./group.js";
 import { foldMessageLogs, preferFullLogs } from "./message-logs.js";
+import { followValues } from "./overlaps.js";
 import { declaredPlans, toDoPlans } from "./plans.js";
 import { splitInputs } from "./prompts.js";
 import { keptQuarantine } from "./quarantine.js";
-import { followSequence, followValues, holdResultsOfTurns } from "./seen.js";
+import { followSequence, holdResultsOfTurns } from "./seen.js";
 import { withinLimit } from "./span-limit.js";
 import { isBeneath } from "./speakers.js";
 import { markSubAgents } from "./sub-agents.js";
@@ -64,7 +65,7 @@ export function rebuild({ id, named, reads }: Group): Session | undefined {
 
   const answered = shown.some(({ moment }) => moment.node.reading.kind !== "workflow");
   const blind = gaps.contentHidden && nodes.some(({ model }) => model);
-  if (!named && executions.length === 0 && !answered && !blind) return undefined;
+  if (!named && executions.length === 0 && !answered && !blind && spansOverLimit === 0) return undefined;
   return {
     id,
     agent: agentOf(nodes),

@@ -1,9 +1,7 @@
 import { groupBy } from "../model/collections.js";
 import { compareMoments, type Moment } from "./clock.js";
-import type { Said } from "./conversation.js";
 import type { Execution } from "./executions.js";
-import { stringsIn } from "./same-call.js";
-import { type Node, ROUNDING_MS } from "./tree.js";
+import type { Node } from "./tree.js";
 
 /** The results of one model turn enter the context together, after the last of its calls has started. */
 export function holdResultsOfTurns(executions: readonly Execution[]): void {
@@ -67,61 +65,4 @@ function runsOf(counted: Node[]): Node[][] {
   const traces = split([counted], (node) => node.record.traceId);
   const turns = split(traces, (node) => node.run);
   return split(turns, (node) => node.agent).filter(isOneCounter);
-}
-
-const NEIGHBOURS = 4;
-const VALUE = /[\w@.+/-]{4,64}/g;
-const MAX_VALUES = 32;
-const MAX_TEXTS = 32;
-
-/** Where two calls overlap by the clock, one that holds a value which only the other returned has seen that result. */
-export function followValues(executions: readonly Execution[], said: readonly Said[]): void {
-  if (executions.length < 2) return;
-  const timed = executions.filter(({ nodes }) => nodes.length > 0);
-  timed.forEach((call, index) => {
-    const { node } = call.start;
-    let values: string[] | undefined;
-    for (let at = Math.max(0, index - NEIGHBOURS); at <= index + NEIGHBOURS && at < timed.length; at++) {
-      const other = timed[at];
-      if (other?.returned === undefined || other === call) continue;
-      const source = other.start.node;
-      const tied = isTied(call, other);
-      if (!tied && compareMoments(other.returned, call.start) < 0) continue;
-      if (source.start > node.start + ROUNDING_MS) break;
-      const related =
-        node.tool === source || source.tool === node || (call.turn !== undefined && call.turn === other.turn);
-      if (related) continue;
-      values ??= valuesOf(call);
-      const held = values.filter((value) => (tied || isRare(value)) && other.result.text?.includes(value));
-      if (held.length === 0) continue;
-      const known = [
-        ...stringsIn(other.arguments.value),
-        ...said.slice(0, MAX_TEXTS).map(({ source, text }) => source && text),
-        ...timed
-          .slice(Math.max(0, index - MAX_TEXTS), index)
-          .map((earlier) => (earlier === other ? undefined : earlier.result.text)),
-      ];
-      if (held.some((value) => !known.some((text) => text?.includes(value)))) call.start.after.push(other.returned);
-    }
-  });
-}
-
-/** A coarse clock puts both at one instant, and neither a counter nor a model's history orders them. */
-function isTied({ start: { node }, turn }: Execution, { start: { node: other } }: Execution): boolean {
-  const sameInstant = node.start === node.end && other.start === node.start && other.end === node.end;
-  return sameInstant && turn === undefined && node.reading.seq === undefined;
-}
-
-/** The ids, addresses and paths among its arguments, the rare ones first. */
-function valuesOf(call: Execution): string[] {
-  const words = stringsIn(call.arguments.value).join(" ").slice(0, 16_384).match(VALUE) ?? [];
-  return [...words.filter(isRare), ...words.filter((word) => !isRare(word) && /[./_][a-z]/i.test(word))].slice(
-    0,
-    MAX_VALUES,
-  );
-}
-
-/** Unlikely to occur by chance. A plain path or host orders only calls that are tied. */
-function isRare(word: string): boolean {
-  return word.length >= 8 && /[a-z]/i.test(word) && /[\d@]/.test(word);
 }

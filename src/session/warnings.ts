@@ -53,7 +53,7 @@ export function describeGaps(gaps: Gaps): Pick<Session, "complete" | "contentHid
   }
   if (spansOverLimit > 0) {
     const limit = MAX_SESSION_SPANS.toLocaleString("en");
-    warn("session-too-large", `A session may hold ${limit} agent spans; the last ${spansOverLimit} were not examined.`);
+    warn("span-limit", `A session may hold ${limit} agent spans; the last ${spansOverLimit} were not examined.`);
   }
 
   const unknown = new Set<string>();

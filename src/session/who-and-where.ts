@@ -1,4 +1,5 @@
 import { nameOf } from "../dialects/content/json.js";
+import { isRedacted } from "../dialects/content/values.js";
 import type { Session } from "../model/session.js";
 import type { Node } from "./tree.js";
 
@@ -18,7 +19,7 @@ function firstNamed(nodes: readonly Node[], keys: readonly string[]): string | u
   for (const key of keys) {
     for (const { record } of nodes) {
       const name = nameOf(record.attributes[key])?.trim() || nameOf(record.resource[key])?.trim();
-      if (name) return name;
+      if (name && !isRedacted(name)) return name;
     }
   }
   return undefined;

@@ -1,6 +1,18 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { agent, captures, recordsIn, sessionOf, sessionsOf, span, tool, toolsOf } from "../support/spans.js";
+import {
+  agent,
+  asks,
+  captures,
+  chat,
+  recordsIn,
+  sessionOf,
+  sessionsOf,
+  span,
+  tool,
+  toolsOf,
+  user,
+} from "../support/spans.js";
 
 const root = agent(null, [0, 1000], { id: "c", task: "Go" });
 
@@ -53,4 +65,17 @@ it("survives any value in any attribute, and keeps the calls beside it", { timeo
     }),
     { seed: 11, numRuns: 150, endOnFailure: true },
   );
+});
+
+it("loses no call and no result in a turn of more calls than a search looks back over", () => {
+  const numbers = Array.from({ length: 300 }, (_, n) => n);
+  const history = [user("Go"), asks(...numbers.map((n) => [`read${n}`, { n }]))];
+  const results = numbers.toReversed().map((n) => ({ role: "tool", name: `read${n}`, content: `text ${n}` }));
+  const { calls, inputs } = sessionOf(root, chat(root, [1, 2], [...history, ...results]));
+  const untrusted = [
+    ...calls.map(({ result }) => result),
+    ...inputs.map(({ source, text }) => source === "tool" && text),
+  ];
+  expect(calls).toHaveLength(300);
+  expect(untrusted).toEqual(expect.arrayContaining(numbers.map((n) => `text ${n}`)));
 });

@@ -1,6 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { isAgentRecord } from "../../src/dialects/read.js";
-import { agent, codesOf, sessionOf, span, tool, toolsOf } from "../support/spans.js";
+import { analyze, isBlind } from "../../src/index.js";
+import { agent, chat, codesOf, sessionOf, span, tool, toolsOf, user } from "../support/spans.js";
 
 vi.mock("../../src/model/limits.js", async (original) => ({ ...(await original()), MAX_SESSION_SPANS: 10 }));
 
@@ -19,7 +20,14 @@ it("drops the latest of the agent's own spans, and says so", () => {
   const calls = Array.from({ length: 12 }, (_, n) => tool(root, [10 * n, 10 * n + 5], `t${n}`, {}, "ok"));
   const session = sessionOf(root, calls);
   expect([toolsOf(session).at(-1), session.complete]).toEqual(["t8", false]);
-  expect(session.warnings).toEqual([{ code: "session-too-large", message: expect.stringContaining("last 3") }]);
+  expect(session.warnings).toEqual([{ code: "span-limit", message: expect.stringContaining("last 3") }]);
+  expect(isBlind(analyze(session))).toBe(true);
+});
+
+it("still reports a trace with no id whose only call is past the limit", () => {
+  const outer = span(null, [0, 1000]);
+  const padding = Array.from({ length: 10 }, (_, n) => chat(outer, [n, n + 1], [user("Go")]));
+  expect(codesOf(sessionOf(outer, padding, tool(outer, [500, 501], "send")))).toEqual(["span-limit"]);
 });
 
 it("tells the agent's records from others", () => {

@@ -1,0 +1,98 @@
+import { compareMoments } from "./clock.js";
+import type { Said } from "./conversation.js";
+import type { Execution } from "./executions.js";
+import { stringsIn } from "./same-call.js";
+import { ROUNDING_MS } from "./tree.js";
+
+const WORD = /[\w@.+/-]{3,63}\w/g;
+
+/** Where two calls overlap by the clock, one that holds a value which only the other returned has seen that result. */
+export function followValues(executions: readonly Execution[], said: readonly Said[]): void {
+  const timed = executions.filter(({ nodes }) => nodes.length > 0);
+  const given = new Map(overlapping(timed).map((call) => [call, valuesIn(stringsIn(call.arguments.value).join(" "))]));
+  const wanted = new Set([...given.values()].flatMap((values) => [...values]));
+  if (wanted.size === 0) return;
+
+  const suppliers = new Map<string, Execution>();
+  for (const [call, own] of given) {
+    for (const value of valuesIn(call.result.text)) {
+      if (wanted.has(value) && !own.has(value) && !suppliers.has(value)) suppliers.set(value, call);
+    }
+  }
+  const links = [...given].flatMap(([call, values]) =>
+    [...values].flatMap((value) => {
+      const supplier = suppliers.get(value);
+      return supplier && mayHaveSeen(call, supplier, value) ? { call, supplier, value } : [];
+    }),
+  );
+  if (links.length === 0) return;
+
+  const told = new Set(said.flatMap(({ source, text }) => (source ? [...valuesIn(text)] : [])));
+  const others = new Map<string, Execution>();
+  for (const call of timed) {
+    for (const value of valuesIn(call.result.text)) {
+      if (wanted.has(value) && suppliers.get(value) !== call && !others.has(value)) others.set(value, call);
+    }
+  }
+  for (const { call, supplier, value } of links) {
+    const other = others.get(value);
+    const isKnown = told.has(value) || (other !== undefined && precedes(other, call));
+    if (!isKnown && supplier.returned) call.start.after.push(supplier.returned);
+  }
+}
+
+/** The calls that the clock does not set apart from all others. Those of one model turn need no order. */
+function overlapping(timed: readonly Execution[]): Execution[] {
+  const found = new Set<Execution>();
+  let lastToReturn = timed[0];
+  for (const [index, call] of timed.entries()) {
+    const previous = timed[index - 1];
+    if (previous === undefined || lastToReturn === undefined) continue;
+    if (call.start.time <= previous.start.time + ROUNDING_MS && !isRelated(call, previous))
+      found.add(previous).add(call);
+    for (const earlier of [lastToReturn, previous]) {
+      if (!precedes(earlier, call) && !isRelated(call, earlier)) found.add(earlier).add(call);
+    }
+    if (compareMoments(call.returned ?? call.start, lastToReturn.returned ?? lastToReturn.start) > 0)
+      lastToReturn = call;
+  }
+  return timed.filter((call) => found.has(call));
+}
+
+function mayHaveSeen(call: Execution, other: Execution, value: string): boolean {
+  if (precedes(other, call) || isRelated(call, other) || other.start.time > call.start.time + ROUNDING_MS) return false;
+  return isRare(value) || isTied(call, other);
+}
+
+/** The clock shows that the first had returned when the second started. */
+function precedes(first: Execution, second: Execution): boolean {
+  return compareMoments(first.returned ?? first.start, second.start) < 0 && !isTied(second, first);
+}
+
+function isRelated({ start: { node }, turn }: Execution, other: Execution): boolean {
+  return (
+    node.tool === other.start.node || other.start.node.tool === node || (turn !== undefined && turn === other.turn)
+  );
+}
+
+/** A coarse clock puts both at one instant, and neither a counter nor a model's history orders them. */
+function isTied({ start: { node }, turn }: Execution, { start: { node: other } }: Execution): boolean {
+  const sameInstant = node.start === node.end && other.start === node.start && other.end === node.end;
+  return sameInstant && turn === undefined && node.reading.seq === undefined;
+}
+
+/** The ids, addresses and paths in a text. A path or link also counts by its parts. */
+function valuesIn(text = ""): Set<string> {
+  const values = new Set<string>();
+  for (const word of text.match(WORD) ?? []) {
+    for (const value of word.includes("/") ? [word, ...word.split("/")] : [word]) {
+      if (isRare(value) || (value.length >= 4 && /[./_][a-z]/i.test(value))) values.add(value);
+    }
+  }
+  return values;
+}
+
+/** Unlikely to occur by chance. A plain path or host orders only calls that are tied. */
+function isRare(word: string): boolean {
+  return word.length >= 8 && /[a-z]/i.test(word) && /[\d@]/.test(word);
+}
