@@ -59,6 +59,9 @@ const FRAMES: readonly Frame[] = [
   ...elements("tool", "hook_context"),
   { opens: REFERENCED_FILES, source: "file" },
   { opens: "I ran the following shell command:", source: "tool" },
+  // It quotes the call that the model kept making.
+  { opens: "System: Potential loop detected.", source: "agent" },
+  { opens: "[System: You ", source: "data" },
   { opens: "<state_snapshot>", source: "summary", whole: true },
 ];
 

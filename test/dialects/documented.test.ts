@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { codesOf, hasSeen, inputsOf, log, sessionOf, span, user } from "../support/spans.js";
 
-// No export of these emitters was captured: each record is built from the fields that its makers document.
+// For shapes that no capture has: each record is built from the fields that its makers document.
 const ID = "call_9fK2xQ7pLm";
 const ARGS = '{"path":".env"}';
 const j = JSON.stringify;
