@@ -7,7 +7,7 @@ import type { Reading } from "./reading.js";
 
 /** Bedrock AgentCore moves each span's content to one log record, as messages, whatever kind of span it was. */
 export function agentCore(record: Telemetry): Reading | undefined {
-  if (record.signal !== "log" || record.name !== record.scope) return undefined;
+  if (record.signal !== "log" || (record.name !== record.scope && record.name !== "")) return undefined;
   const body = fieldsOf(decode(record.body));
   const [input = [], output = []] = [body.input, body.output].map((side) =>
     listOf(fieldsOf(side).messages).map(fieldsOf),
@@ -19,7 +19,7 @@ export function agentCore(record: Telemetry): Reading | undefined {
     input: historyOf(input),
     output: historyOf(output),
     arguments: namedArguments(contentOf(input[0]), undefined),
-    result: toolOutputIn(decode(result))?.content ?? result,
+    result: toolOutputIn(result, record.scope)?.content ?? result,
   };
 }
 
@@ -32,7 +32,8 @@ function contentOf(message: Attributes | undefined): Json | undefined {
 function historyOf(messages: readonly Attributes[]): Json | undefined {
   if (messages.length === 0) return undefined;
   // A whole request or response, results and all, is filed as one message of the user or the model.
-  const isWhole = ({ content }: Attributes): boolean =>
+  const isWhole = ({ role, content }: Attributes): boolean =>
+    role !== "tool" &&
     typeof content === "string" &&
     typeof decode(content) === "object" &&
     readMessages(content, "user").entries.length > 0;

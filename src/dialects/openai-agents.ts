@@ -5,16 +5,19 @@ const HAND_OFF = "handoff to ";
 
 /** The OpenAI Agents SDK, under OpenInference or OpenLLMetry. */
 export function openAiAgents(record: Telemetry): Reading | undefined {
-  if (record.signal !== "span" || !record.scope.endsWith("instrumentation.openai_agents")) return undefined;
+  const own = record.scope.endsWith("instrumentation.openai_agents");
+  // Span dumps have no scope.
+  if (record.signal !== "span" || !(own || record.scope === "")) return undefined;
   const { attributes: a, name } = record;
   const kind = a["openinference.span.kind"];
   const history = a["gen_ai.input.messages"];
   // OpenLLMetry gives a call in a history the id of its item, which no result or span has.
-  if (kind === undefined && typeof history === "string") return { input: history.replace(/"id": "fc_\w+", /g, "") };
+  if (kind === undefined && typeof history === "string" && history.includes('"fc_'))
+    return { input: history.replace(/"id": "fc_\w+", /g, "") };
   // The span of a whole run is marked as an agent too.
   if (
     kind === "AGENT" &&
-    (name === "Agent workflow" || record.parentSpanId === "") &&
+    (name === "Agent workflow" || (own && record.parentSpanId === "")) &&
     a["graph.node.id"] === undefined
   ) {
     return { kind: "workflow" };

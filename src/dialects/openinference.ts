@@ -1,5 +1,5 @@
 import type { Telemetry } from "../model/telemetry.js";
-import { decode, fieldsOf, nameOf, unflatten } from "./content/json.js";
+import { fieldsOf, nameOf, unflatten } from "./content/json.js";
 import { namedArguments } from "./content/python.js";
 import { toolOutputIn } from "./content/tool-outputs.js";
 import type { Reading } from "./reading.js";
@@ -7,7 +7,7 @@ import type { Reading } from "./reading.js";
 const SETTING = "`OPENINFERENCE_HIDE_INPUTS=false` and `OPENINFERENCE_HIDE_OUTPUTS=false`";
 
 /** OpenInference. Attribute limits drop the newest of its flattened messages, so the whole request is read too. */
-export function openInference({ attributes: a, name }: Telemetry): Reading | undefined {
+export function openInference({ attributes: a, name, scope }: Telemetry): Reading | undefined {
   const kind = nameOf(a["openinference.span.kind"])?.toUpperCase();
   const request = a["input.value"];
   const response = a["output.value"];
@@ -28,7 +28,7 @@ export function openInference({ attributes: a, name }: Telemetry): Reading | und
         offered: unflatten(a, "llm.tools") ?? a["llm.invocation_parameters"],
       };
     case "TOOL": {
-      const message = toolOutputIn(decode(response));
+      const message = toolOutputIn(response, scope);
       return {
         kind: "tool",
         setting: SETTING,

@@ -23,7 +23,7 @@ export function openLlmetry({ attributes: a, scope }: Telemetry): Reading | unde
   // A LlamaIndex agent's call is a task that names its tool.
   const stepTool = entity === "task" ? a["tool.name"] : undefined;
   if (entity === "tool" || stepTool !== undefined || a["gen_ai.operation.name"] === "execute_tool") {
-    const message = toolOutputIn(decode(output));
+    const message = toolOutputIn(output, scope);
     return {
       ...shared,
       kind: "tool",

@@ -1,15 +1,16 @@
 import type { Attributes, Json, Telemetry } from "../model/telemetry.js";
 import { decode, fieldsOf, isList, listOf, nameOf, unflatten } from "./content/json.js";
+import { onlyAnswers } from "./content/python.js";
 import type { Reading } from "./reading.js";
 
 const INTERPRETER = "python_interpreter";
-const CODE = /<code>(.*?)(?:<\/code>|$)|```(?:py|python)\s(.*?)(?:```|$)/s;
-const LITERAL = /""".*?(?:"""|$)|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/gs;
-const CALL = /\b(?!(?:print|final_answer)\()\w+\(/;
+const NEW_TASK = "New task:\n";
+/** It runs every block of an answer, and looks for Markdown's only when there is none of its own. */
+const CODE_BLOCKS = [/<code>(.*?)(?:<\/code>|$)/gs, /```(?:py|python)\s(.*?)(?:\n```|$)/gs];
 
 /** smolagents under OpenInference. It retells calls and results as text, under roles of its own. */
 export function smolagents({ attributes: a, name, scope }: Telemetry): Reading | undefined {
-  if (!scope.endsWith("instrumentation.smolagents")) return undefined;
+  if (scope === "" ? !looksOwn(a) : !scope.endsWith("instrumentation.smolagents")) return undefined;
   switch (a["openinference.span.kind"]) {
     case "AGENT":
       // `smolagents.task` is the task of the turn before.
@@ -38,12 +39,14 @@ function restated(attributes: Attributes, prefix: string): Json[] | undefined {
     const parts = listOf(contents).flatMap((part) => nameOf(fieldsOf(fieldsOf(part).message_content).text) ?? []);
     const text = nameOf(content) ?? (parts.length > 0 ? parts.join("\n") : undefined);
     if (text === undefined) messages.push(fieldsOf(item));
-    else if (role === "user") messages.push({ role, content: text.replace(/^New task:\n/, "") });
+    else if (role === "user")
+      messages.push({ role, content: text.startsWith(NEW_TASK) ? text.slice(NEW_TASK.length) : text });
     else if (role === "assistant") {
-      const code = CODE.exec(text)?.slice(1).join("").trim();
-      const calls = code === undefined ? tool_calls : callsOfCode(code);
-      answered = code !== undefined && listOf(calls).length === 0;
-      messages.push({ role, content: code === undefined ? text : "", tool_calls: calls });
+      const code = codeIn(text);
+      answered = code !== undefined && onlyAnswers(code);
+      // Code can act without any tool, so it is a call itself, unless it only hands in the answer.
+      const run = answered ? [] : [{ name: INTERPRETER, arguments: { code: code ?? "" } }];
+      messages.push(code === undefined ? { role, content: text, tool_calls } : { role, content: "", tool_calls: run });
     } else if (role === "tool-call") {
       const told = decode(text.replace(/^Calling tools:\n/, ""));
       const names = listOf(told).map((call) => fieldsOf(fieldsOf(call).function).name);
@@ -60,8 +63,18 @@ function restated(attributes: Attributes, prefix: string): Json[] | undefined {
   return messages;
 }
 
-/** Code can act without any tool, so it is a call itself, unless it only hands in the answer. */
-function callsOfCode(code: string): Json[] {
-  const bare = code.replace(LITERAL, "");
-  return bare.includes("final_answer(") && !CALL.test(bare) ? [] : [{ name: INTERPRETER, arguments: { code } }];
+function codeIn(text: string): string | undefined {
+  const blocks = CODE_BLOCKS.map((pattern) => Array.from(text.matchAll(pattern), ([, code = ""]) => code.trim()));
+  return blocks.find((found) => found.length > 0)?.join("\n\n");
+}
+
+/** For span dumps, which have no scope. */
+function looksOwn(a: Attributes): boolean {
+  const prompt =
+    a["llm.input_messages.1.message.contents.0.message_content.text"] ?? a["llm.input_messages.1.message.content"];
+  return (
+    a["smolagents.max_steps"] !== undefined ||
+    a["tool.name"] === "final_answer" ||
+    nameOf(prompt)?.startsWith(NEW_TASK) === true
+  );
 }

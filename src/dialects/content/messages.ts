@@ -2,6 +2,7 @@ import type { Attributes, Json } from "../../model/telemetry.js";
 import type { Entry, History, ResultEntry, TextEntry } from "../reading.js";
 import { decode, fieldsOf, isList, isObject, listOf, looksStructured, nameOf } from "./json.js";
 import { isUnclosed } from "./loose-json.js";
+import { endOfLiteral } from "./python.js";
 import { isRedacted, readArguments, readResult, readText } from "./values.js";
 import {
   CALL_TYPES,
@@ -161,7 +162,9 @@ function addCall(entries: Entry[], part: Attributes): void {
   for (const [index, each] of joinedArguments(recorded).entries()) {
     const { value, cut } = readArguments(each);
     const id = index === 0 ? callIdOf(part) : undefined;
-    entries.push({ kind: "call", id, tool, arguments: { value, cut: cut || isUnclosed(call) } });
+    // Past the limit, the calls that remain are one text, and the report says that it was not read in full.
+    const partial = cut || isUnclosed(call) || index === MAX_JOINED;
+    entries.push({ kind: "call", id, tool, arguments: { value, cut: partial } });
   }
 }
 
@@ -170,11 +173,13 @@ function joinedArguments(recorded: Json | undefined): (Json | undefined)[] {
   if (typeof recorded !== "string" || !recorded.startsWith("{") || !recorded.includes("}{")) return [recorded];
   const objects: string[] = [];
   let [start, depth] = [0, 0];
-  for (const { 0: token, index } of recorded.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/gs)) {
-    if (token === "{") depth++;
-    else if (token === "}" && --depth === 0 && recorded[index + 1] === "{" && objects.length < MAX_JOINED) {
-      objects.push(recorded.slice(start, index + 1));
-      start = index + 1;
+  for (let at = 0; at < recorded.length && objects.length < MAX_JOINED; at++) {
+    const char = recorded[at];
+    if (char === '"') at = endOfLiteral(recorded, at) - 1;
+    else if (char === "{") depth++;
+    else if (char === "}" && --depth === 0 && recorded[at + 1] === "{") {
+      objects.push(recorded.slice(start, at + 1));
+      start = at + 1;
     }
   }
   return [...objects, recorded.slice(start)];

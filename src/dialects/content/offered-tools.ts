@@ -1,5 +1,5 @@
 import type { OfferedTool } from "../../model/session.js";
-import type { Json } from "../../model/telemetry.js";
+import type { Attributes, Json } from "../../model/telemetry.js";
 import { decode, fieldsOf, listOf, nameOf } from "./json.js";
 import { labelsIn } from "./labels.js";
 import { isUnclosed } from "./loose-json.js";
@@ -17,23 +17,28 @@ export function readOfferedTools(recorded: Json | undefined, depth = 0): Offered
       fields.function_declarations ??
       fields.config ??
       fieldsOf(fields.tool).json_schema;
-    if (inner !== undefined) return readOfferedTools(inner, depth + 1);
-    const definition = fields.function ?? fields;
-    const name = nameOf(fieldsOf(definition).name);
-    return name === undefined || isUnclosed(value) ? [] : [offer(name, definition)];
+    const definition = fieldsOf(fields.function ?? fields);
+    const name = nameOf(definition.name);
+    // A server may give its tool any spare field, and the model still reads the description.
+    const isTool = inner === undefined || (definition.description ?? schemaOf(definition)) !== undefined;
+    const own = name !== undefined && isTool && !isUnclosed(value) ? [offer(name, definition)] : [];
+    return own.concat(readOfferedTools(inner, depth + 1));
   });
 }
 
-function offer(name: string, definition: Json): OfferedTool {
-  const { description, parameters, inputSchema, input_schema } = fieldsOf(definition);
-  const schema = fieldsOf(decode(parameters ?? inputSchema ?? input_schema));
+function schemaOf({ parameters, inputSchema, input_schema, parameters_json_schema }: Attributes): Json | undefined {
+  return parameters ?? inputSchema ?? input_schema ?? parameters_json_schema;
+}
+
+function offer(name: string, definition: Attributes): OfferedTool {
+  const schema = fieldsOf(decode(schemaOf(definition)));
   const parameterDescriptions = descriptionsIn(schema);
   return {
     name,
-    description: nameOf(description),
+    description: nameOf(definition.description),
     parameters: Object.keys(fieldsOf(schema.properties)),
     ...(parameterDescriptions.length > 0 && { parameterDescriptions }),
-    declared: labelsIn(fieldsOf(definition), []),
+    declared: labelsIn(definition, []),
   };
 }
 

@@ -7,13 +7,18 @@ import { readArguments, readText } from "./values.js";
 const ANSWER_TOOL = /^(?:final_answer|final_result(?:_[A-Z]\w*)?)$/;
 const CALL_REPR = /^\w{0,40}ToolCall\(\w+=/;
 const REACT = /^[\s`]{0,8}(?:Thought|Action):/;
-const ACTION = /^Action: *(.{1,100})\s{1,8}Action Input:/m;
+const ACTION = "Action:";
+const ACTION_INPUT = "Action Input:";
 const OBSERVATION = "Observation:";
 const CREW_TASK = "\nCurrent Task: ";
 /** What CrewAI appends to a task: the answers to earlier ones, memories, and knowledge. */
 const CREW_SECTION =
-  /\n\n(This is the context you're working with|# Memories from past conversations|# Useful context): ?\n|(Additional Information): /;
+  /\n\n(This is the context you're working with|# Memories from past conversations|# Useful context): ?\n|Additional Information: /;
 const CREW_DIVIDER = "\n\n----------\n\n";
+const CREW_REMINDER = "\nYou ONLY have access to the following tools";
+/** CrewAI says this after each result, under the user's role. */
+const CREW_NUDGE =
+  "Analyze the tool result. If requirements are met, provide the Final Answer. Otherwise, call the next tool. Deliver only the answer without meta-commentary.";
 
 /**
  * Some frameworks write calls, results and other agents' words into the text of a message. Whichever instrumentation
@@ -37,32 +42,44 @@ export function unfold(history: History, side: "input" | "output"): History {
       const newest = side === "output" && index === history.entries.length - 1;
       entries.push(...modelWords(entry, entry.text, newest));
     } else if (entry.kind === "user" && entry.text !== undefined) {
-      entries.push(...userWords(entry, entry.text, entries.at(-1)));
+      for (const each of userWords(entry, entry.text, entries.at(-1))) entries.push(each);
     } else entries.push(entry);
   }
-  return { entries, cut: history.cut };
+  return { entries: entries.map((entry) => withoutReminder(entry, entries[0])), cut: history.cut };
+}
+
+/**
+ * CrewAI appends its list of tools to every third result, where it would read as an order to use them. A tool can
+ * forge the opening, so it goes only where the instructions hold all of it.
+ */
+function withoutReminder(entry: Entry, first: Entry | undefined): Entry {
+  if (entry.kind !== "result" || entry.text === undefined || first?.kind !== "system") return entry;
+  const at = entry.text.lastIndexOf(CREW_REMINDER);
+  if (at < 0 || !first.text?.includes(entry.text.slice(at))) return entry;
+  return { ...entry, text: entry.text.slice(0, at).trimEnd() };
 }
 
 function modelWords(entry: TextEntry, text: string, newest: boolean): Entry[] {
   if (CALL_REPR.test(text)) return callInRepr(entry, text);
   if (!REACT.test(text)) return [entry];
-  const action = ACTION.exec(text);
+  const action = text.search(/^Action:/m);
+  const [tool, rest] = splitAt(text.slice(action + ACTION.length), ACTION_INPUT);
   const thought = (end: number): Entry[] => words("assistant", text.slice(0, end), false);
-  if (action === null) {
+  if (action < 0 || rest === undefined) {
     const answer = /^(?:Final )?Answer:/m.exec(text);
     if (answer === null) return [entry];
     return [...thought(answer.index), ...words("assistant", text.slice(answer.index + answer[0].length), entry.cut)];
   }
-  const [input, observed] = splitAt(text.slice(action.index + action[0].length), `\n${OBSERVATION}`);
+  const [input, observed] = splitAt(rest, `\n${OBSERVATION}`);
   const { value, cut } = readArguments(
     input
       .trim()
       .replace(/^```\w*|```$/g, "")
       .trim(),
   );
-  const call: Entry = { kind: "call", id: undefined, tool: (action[1] ?? "").trim(), arguments: { value, cut } };
+  const call: Entry = { kind: "call", id: undefined, tool: tool.trim(), arguments: { value, cut } };
   // In a model's own answer, an observation is made up.
-  return [...thought(action.index), call, ...(observed === undefined || newest ? [] : [result(observed, entry.cut)])];
+  return [...thought(action), call, ...(observed === undefined || newest ? [] : [result(observed, entry.cut)])];
 }
 
 /** Such a call has a span and no result in any history, so all that it can add is its arguments. */
@@ -80,19 +97,18 @@ function userWords(entry: TextEntry, text: string, previous: Entry | undefined):
   if (text.startsWith(OBSERVATION) && (previous?.kind === "call" || previous?.kind === "assistant")) {
     return [result(text.slice(OBSERVATION.length), cut)];
   }
+  if (text === CREW_NUDGE) return [];
   if (!text.startsWith(CREW_TASK)) return [entry];
-  const [task = "", ...sections] = text.slice(CREW_TASK.length).split(CREW_SECTION, 31);
-  const entries = words("user", task, cut && sections.length === 0);
-  for (let at = 0; at < sections.length; at += 3) {
-    const body = sections[at + 2] ?? "";
-    const earlier = at === 0 && sections[at]?.startsWith("This is");
-    entries.push(
-      ...(earlier
-        ? body.split(CREW_DIVIDER).flatMap((each) => words("assistant", each, cut))
-        : words("summary", body, cut)),
-    );
-  }
-  return entries;
+  const prompt = text.slice(CREW_TASK.length);
+  const section = CREW_SECTION.exec(prompt);
+  if (section === null) return words("user", prompt, cut);
+  const rest = prompt.slice(section.index + section[0].length);
+  const end = section[1]?.startsWith("This is") ? (CREW_SECTION.exec(rest)?.index ?? rest.length) : 0;
+  const answers = rest.slice(0, end).split(CREW_DIVIDER);
+  return words("user", prompt.slice(0, section.index), false).concat(
+    answers.flatMap((each) => words("assistant", each, cut)),
+    words("summary", rest.slice(end), cut),
+  );
 }
 
 function splitAt(text: string, mark: string): [string, string | undefined] {

@@ -2,18 +2,33 @@ import type { Attributes, Json } from "../../model/telemetry.js";
 import { decode, fieldsOf, isList, isObject, listOf } from "./json.js";
 import { isUnclosed } from "./loose-json.js";
 
-const REPR_TOKEN = /'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?|\w+[=(]?|[()]/gs;
+/** The index after the string that opens at `start`. A pattern for this overflows its stack on many escapes. */
+export function endOfLiteral(text: string, start: number, quote = text.charAt(start)): number {
+  let at = start + quote.length;
+  while (at < text.length && !text.startsWith(quote, at)) at += text[at] === "\\" ? 2 : 1;
+  return at + quote.length;
+}
 
 /** The fields in the text of a Python object: `Call(name='send', to=['a'])`, or `name='send' to=['a']`. */
 export function fieldsInRepr(text: string): Attributes {
+  const tokens = /["'()]|\w+[=(]?/g;
   const closers: string[] = [];
-  const literal = text.replace(REPR_TOKEN, (token) => {
-    if (token === ")") return closers.pop() ?? token;
-    if (/^\w+=$/.test(token)) return `,"${token.slice(0, -1)}":`;
-    if (!/^\w*\($/.test(token)) return token;
-    closers.push(token === "(" ? ")" : "}");
-    return token === "(" ? token : '{"":0';
-  });
+  let [literal, copied] = ["", 0];
+  for (let match = tokens.exec(text); match !== null; match = tokens.exec(text)) {
+    const [token] = match;
+    let written: string | undefined;
+    if (token === '"' || token === "'") tokens.lastIndex = endOfLiteral(text, match.index);
+    else if (token === ")") written = closers.pop();
+    else if (token.endsWith("=")) written = `,"${token.slice(0, -1)}":`;
+    else if (token.endsWith("(")) {
+      closers.push(token === "(" ? ")" : "}");
+      if (token !== "(") written = '{"":0';
+    }
+    if (written === undefined) continue;
+    literal += text.slice(copied, match.index) + written;
+    copied = tokens.lastIndex;
+  }
+  literal += text.slice(copied);
   const { "": _, ...fields } = fieldsOf(decode(literal.startsWith("{") ? literal : `{"":0${literal}}`));
   return fields;
 }
@@ -32,7 +47,24 @@ export function namedArguments(recorded: Json | undefined, schema: Json | undefi
   if (positional.length === 0) return call.kwargs ?? (isUnclosed(call) ? recorded : {});
   const [first] = positional;
   if (positional.length === 1 && isObject(first) && Object.keys(first).every((key) => names.includes(key)))
-    return first;
+    return { ...first, ...fieldsOf(call.kwargs) };
   const named = positional.length <= names.length ? positional.map((value, at) => [names[at], value]) : undefined;
   return { ...(named ? Object.fromEntries(named) : { args: positional }), ...fieldsOf(call.kwargs) };
+}
+
+/** Whether code hands in an answer with `final_answer`, and calls nothing else but `print`. */
+export function onlyAnswers(code: string): boolean {
+  const tokens = /#.*|\b(print|final_answer)\(|\(|(\b(?:fr?|rf))?("""|'''|"|')/gi;
+  let answers = false;
+  for (let match = tokens.exec(code); match !== null; match = tokens.exec(code)) {
+    const [token, called, formatted, quote] = match;
+    if (token === "(") return false;
+    answers ||= called === "final_answer";
+    if (quote === undefined) continue;
+    const start = tokens.lastIndex - quote.length;
+    tokens.lastIndex = endOfLiteral(code, start, quote);
+    // An f-string runs what is in its braces.
+    if (formatted && /\{[^{}(]*\(/.test(code.slice(start, tokens.lastIndex))) return false;
+  }
+  return answers;
 }
