@@ -53,6 +53,8 @@ def scrub(value: object, key: str, prompts: set[str]) -> object:
         return [scrub(item, key, prompts) for item in kept]
     if key in ("traceId", "spanId", "parentSpanId"):
         return base64.b64decode(str(value)).hex()
+    if key == "message":
+        return str(value).partition("Traceback (most recent call last)")[0]
     if isinstance(value, str):
         for prompt in prompts:
             for _ in range(3):
@@ -110,7 +112,9 @@ def capture(name: str) -> list[object]:
         server.shutdown()
     if steps:
         raise RuntimeError(f"{name} stopped {len(steps)} steps early")
-    return [scrub(export, "", set() if "WHOLE_PROMPTS" in os.environ else prompts) for export in exports]
+    # CrewAI repeats its prompt in results, and is read by comparing the two.
+    whole = "WHOLE_PROMPTS" in os.environ or "crewai" in options
+    return [scrub(export, "", set() if whole else prompts) for export in exports]
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ def answer(path: str, request: Json, step: Step, options: set[str]) -> tuple[str
             content = [{"type": "output_text", "text": text, "annotations": []}]
             output = [{"type": "message", "id": f"msg_{head['id']}", "role": "assistant", "content": content, **done}]
         rest = {"object": "response", "tools": request.get("tools", []), "instructions": request.get("instructions")}
-        return "application/json", json.dumps({**head, **rest, **done, "output": output})
+        return "application/json", json.dumps({**head, **rest, **done, "id": f"resp_{head['id']}", "output": output})
     message: Json = {"role": "assistant", "content": text}
     if calls:
         message["tool_calls"] = [

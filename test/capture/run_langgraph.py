@@ -13,7 +13,6 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import ToolRetryMiddleware
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph import START, MessagesState, StateGraph
 from openinference.instrumentation.langchain import LangChainInstrumentor
 from opentelemetry.instrumentation.langchain import LangchainInstrumentor
 from story import HELPER, INSTRUCTIONS, OPTIONS, PROMPTS, SESSION, TOOLS, export_spans
@@ -38,8 +37,5 @@ agent = create_agent(
     middleware=[ToolRetryMiddleware(max_retries=0)] if "turns" in OPTIONS else [],
     checkpointer=InMemorySaver(),
 )
-if "graph" in OPTIONS:
-    graph = StateGraph(MessagesState).add_node("support", agent).add_edge(START, "support")
-    agent = graph.compile(checkpointer=InMemorySaver())
 for prompt in PROMPTS:
     agent.invoke({"messages": [("user", prompt)]}, {"configurable": {"thread_id": SESSION}})
