@@ -1,6 +1,7 @@
 import type { Command } from "commander";
-import { analyze } from "../analysis/analyze.js";
-import { newReading, type Reading } from "../ingest/files.js";
+import { type Groups, groupFiles } from "../ingest/file-groups.js";
+import { noteNothingFound, sessionsIn } from "../ingest/files.js";
+import { bytesIn, findFiles } from "../ingest/paths.js";
 import { compare } from "../model/collections.js";
 import { atLeast, SEVERITIES, type Severity } from "../model/grades.js";
 import { isBlind, type Report } from "../model/report.js";
@@ -9,12 +10,13 @@ import { loadPolicy } from "../policy/load.js";
 import type { Policy } from "../policy/policy.js";
 import { unusedEntries } from "../policy/unused.js";
 import { jsonLine } from "../render/printable.js";
+import { type Checking, checkSessions, newChecking, type Selection } from "./checking.js";
+import { checkInThreads, isWorthThreads } from "./checking-threads.js";
 import { flag } from "./flags.js";
-import { PATHS, sessionsAt, withProgress } from "./input.js";
+import { howFar, noteStandardInput, PATHS } from "./input.js";
 import { type JudgeFlags, judgeOptions, judgeSettings } from "./judge-options.js";
 import { choice, policyOption } from "./options.js";
-import type { SecondOpinion } from "./second-opinion.js";
-import { complain, EXIT, print, screen } from "./terminal.js";
+import { complain, EXIT, print, screen, withProgress } from "./terminal.js";
 
 /** What a format is given. */
 interface Run {
@@ -66,8 +68,9 @@ export function register(program: Command): void {
     .description("report on the agent sessions in trace files")
     .argument("<path...>", PATHS);
   withAnalyzeOptions(command).action((paths: string[], options: AnalyzeOptions) => {
-    const reading = newReading();
-    return report(sessionsAt(paths, reading), reading, options);
+    noteStandardInput(paths);
+    const find = async (problems: string[]) => groupFiles(await findFiles(paths, problems));
+    return report({ find, conclude: (checking) => checking.counts.found > 0 || noteNothingFound(checking) }, options);
   });
 }
 
@@ -86,70 +89,52 @@ export function withAnalyzeOptions(command: Command): Command {
   return command;
 }
 
-/** Analyzes the sessions as they come, prints the reports, and sets the exit status. */
-export async function report(input: AsyncIterable<Session>, reading: Reading, options: AnalyzeOptions): Promise<void> {
+/** Where a command's sessions come from. */
+interface Input extends Pick<Selection, "since" | "resource"> {
+  readonly logsProgress?: boolean;
+  find(problems: string[]): Promise<Groups>;
+  /** Says what is amiss with the input as a whole, such as that it held no session. */
+  conclude(checking: Checking): void;
+}
+
+/** Analyzes the sessions as they are read, prints the reports, and sets the exit status. */
+export async function report(input: Input, options: AnalyzeOptions): Promise<void> {
   const settings = judgeSettings(options, "run");
   const judge = settings && new (await import("./second-opinion.js")).SecondOpinion(settings);
   const policy = await loadPolicy(options.policy);
-  const outlines: Session[] = [];
-  let count = 0;
-  async function* chosen(): AsyncGenerator<Session> {
-    for await (const session of withProgress(input, reading)) {
-      count++;
-      if (options.policy !== undefined) outlines.push(outlineOf(session));
-      if (options.session === undefined || session.id === options.session) yield session;
-    }
+  const checking = newChecking();
+  const { checked, counts, outlines, problems } = checking;
+  const selection: Selection = {
+    since: input.since,
+    resource: input.resource,
+    session: options.session,
+    keepsOutlines: options.policy !== undefined,
+    keepsSessions: options.format === "html",
+  };
+  async function checkAll(): Promise<void> {
+    const groups = await input.find(problems);
+    checking.bytesInAll = bytesIn(groups.flat());
+    // The judge's caps hold for the whole run, so it stays in one thread.
+    if (!judge && isWorthThreads(groups)) await checkInThreads(groups, selection, policy, checking);
+    else await checkSessions(sessionsIn(groups, checking, input.resource), selection, { policy, judge }, checking);
   }
-  const analyzed = await analyzeEach(chosen(), policy, { judge, keepsSessions: options.format === "html" });
-  const run = { ...analyzed, problems: [...reading.problems, ...analyzed.problems] };
-  if (run.reports.length + analyzed.problems.length === 0 && count > 0)
-    run.problems.push(`no session \`${options.session}\` among the ${count} read; --format json lists their ids`);
-  const inFull = options.all === true || options.session !== undefined;
-  if (run.reports.length > 0) {
+  const status = (): string => `${howFar(checking)}; sessions checked: ${checked.length.toLocaleString("en")}`;
+  await withProgress(status, checkAll, input.logsProgress);
+  input.conclude(checking);
+  const read = counts.found - counts.older;
+  if (counts.chosen === 0 && read > 0)
+    problems.push(`no session \`${options.session}\` among the ${read} read; --format json lists their ids`);
+
+  checked.sort((a, b) => a.start - b.start || compare(a.id, b.id));
+  const reports = checked.map(({ report }) => report);
+  const run = { sessions: checked.flatMap(({ session }) => session ?? []), reports, policy, problems };
+  if (reports.length > 0) {
     for (const warning of unusedEntries(policy, outlines)) complain("warning", warning);
-    await print(await FORMATS[options.format](run, inFull));
+    await print(await FORMATS[options.format](run, options.all === true || options.session !== undefined));
   }
-  judge?.sumUp(run.reports);
-  for (const problem of run.problems) complain("error", problem);
+  judge?.sumUp(reports);
+  for (const problem of problems) complain("error", problem);
   process.exitCode = exitStatus(run, options.failOn);
-}
-
-/** What it takes to tell which entries of a policy a session uses. */
-function outlineOf(session: Session): Session {
-  return { ...session, inputs: [], replies: [], calls: session.calls.map((call) => ({ ...call, result: undefined })) };
-}
-
-/** Reports sorted by start and id. A session whose analysis fails becomes a problem, and the others go on. */
-export async function analyzeEach(
-  sessions: AsyncIterable<Session> | Iterable<Session>,
-  policy: Policy,
-  { judge, keepsSessions }: { readonly judge?: SecondOpinion | undefined; readonly keepsSessions?: boolean } = {},
-): Promise<Run> {
-  const done: { start: number; id: string; report: Report; session: Session | undefined }[] = [];
-  const problems: string[] = [];
-  const underWay = new Set<Promise<unknown>>();
-  async function analyzeOne(session: Session): Promise<void> {
-    const { start, id } = session;
-    try {
-      // The copy lets go of the long texts that the report's excerpts are slices of.
-      const report = structuredClone(judge ? await judge.analyze(session, policy) : analyze(session, policy));
-      done.push({ start, id, report, session: keepsSessions ? session : undefined });
-    } catch (error) {
-      if (process.env.PLANTRACE_DEBUG) console.error(error);
-      // The error's message is left out: it may quote a span, and nothing has masked it.
-      const kind = error instanceof Error ? error.name : "error";
-      problems.push(`session ${id} was not checked: its analysis failed (${kind}; PLANTRACE_DEBUG=1 shows where)`);
-    }
-  }
-  for await (const session of sessions) {
-    const analysis: Promise<unknown> = analyzeOne(session).then(() => underWay.delete(analysis));
-    underWay.add(analysis);
-    if (underWay.size >= (judge?.concurrency ?? 1)) await Promise.race(underWay);
-  }
-  await Promise.all(underWay);
-  done.sort((a, b) => a.start - b.start || compare(a.id, b.id));
-  const kept = done.flatMap(({ session }) => session ?? []);
-  return { sessions: kept, reports: done.map(({ report }) => report), policy, problems };
 }
 
 function exitStatus({ reports, problems }: Run, failOn: Severity): number {

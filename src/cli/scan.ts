@@ -3,13 +3,12 @@ import { hostname, userInfo } from "node:os";
 import { relative, sep } from "node:path";
 import type { Command } from "commander";
 import { type TranscriptFolder, transcriptFolders } from "../formats/transcripts/folders.js";
-import { groupFiles } from "../ingest/file-groups.js";
-import { newReading, type Reading, sessionsIn } from "../ingest/files.js";
+import { type Groups, groupFiles } from "../ingest/file-groups.js";
 import { type Found, findFiles } from "../ingest/paths.js";
-import type { Session } from "../model/session.js";
 import type { Attributes } from "../model/telemetry.js";
 import { counted } from "../render/text/layout.js";
 import { type AnalyzeOptions, report, withAnalyzeOptions } from "./analyze.js";
+import type { Checking } from "./checking.js";
 import { sinceOption } from "./store-options.js";
 import { complain } from "./terminal.js";
 
@@ -18,33 +17,36 @@ export function register(program: Command): void {
     .command("scan")
     .description("check the sessions that Claude Code, Codex and Gemini CLI have kept on this machine")
     .addOption(sinceOption("were active"));
-  withAnalyzeOptions(command).action((options: AnalyzeOptions & { since?: number }) => {
-    const reading = newReading();
-    return report(sessionsHere(reading, options.since), reading, options);
-  });
+  withAnalyzeOptions(command).action(scan);
 }
 
-async function* sessionsHere(reading: Reading, since = 0): AsyncGenerator<Session> {
+function scan({ since = 0, ...options }: AnalyzeOptions & { since?: number }): Promise<void> {
   const folders = transcriptFolders();
-  const files = (await Promise.all(folders.map((folder) => transcriptsIn(folder, reading.problems)))).flat();
-  const groups = await groupFiles(files);
-  const recent = groups.filter((group) => group.some(({ modified }) => modified >= since));
-  let [older, found] = [groups.length - recent.length, 0];
-  for await (const session of sessionsIn(recent, reading, thisMachine())) {
-    if (session.end < since) older++;
-    else {
-      found++;
-      yield session;
-    }
+  let files: Found[] = [];
+  let hasOlderFiles = false;
+  async function find(problems: string[]): Promise<Groups> {
+    files = (await Promise.all(folders.map((folder) => transcriptsIn(folder, problems)))).flat();
+    const groups = await groupFiles(files);
+    const recent = groups.filter((group) => group.some(({ modified }) => modified >= since));
+    hasOlderFiles = recent.length < groups.length;
+    return recent;
   }
-  if (found > 0) return;
-  for (const { agent, path, variable } of folders) {
-    const count = files.filter((file) => file.path.startsWith(path + sep)).length;
-    const held = existsSync(path) ? counted(count, "transcript") : "no such folder";
-    complain("note", `looked for ${agent} in ${path} (${held}; ${variable} moves it)`);
+  function conclude({ counts, skipped, problems }: Checking): void {
+    if (skipped.length > 0)
+      complain("warning", `passed over ${counted(skipped.length, "file")} of no known format, such as ${skipped[0]}`);
+    if (counts.found > counts.older) return;
+    for (const folder of folders) complain("note", lookedIn(folder, files));
+    if (hasOlderFiles || counts.older > 0)
+      complain("note", `no session was active since ${new Date(since).toISOString()}`);
+    else problems.push("found no sessions, so nothing was checked; `plantrace analyze PATH` reads other places");
   }
-  if (older > 0) complain("note", `no session was active since ${new Date(since).toISOString()}`);
-  else reading.problems.push("found no sessions, so nothing was checked; `plantrace analyze PATH` reads other places");
+  return report({ find, conclude, since, resource: thisMachine(), logsProgress: true }, options);
+}
+
+function lookedIn({ agent, path, variable }: TranscriptFolder, files: readonly Found[]): string {
+  const count = files.filter((file) => file.path.startsWith(path + sep)).length;
+  const held = existsSync(path) ? counted(count, "transcript") : "no such folder";
+  return `looked for ${agent} in ${path} (${held}; ${variable} moves it)`;
 }
 
 async function transcriptsIn({ path, holds }: TranscriptFolder, problems: string[]): Promise<Found[]> {

@@ -20,7 +20,7 @@ export function errorColumns(): number {
  * allocation is large, so only another process can turn that into an error with advice and an exit status.
  */
 export async function supervise(): Promise<void> {
-  const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
+  const child = spawn(process.execPath, ["--expose-gc", ...process.execArgv, ...process.argv.slice(1)], {
     stdio: ["inherit", "inherit", "pipe"],
     env: { ...process.env, [VARIABLE]: String(errorColumns()) },
   });

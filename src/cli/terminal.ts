@@ -11,6 +11,7 @@ const MAX_WIDTH = 140;
 const FLUSH_CHARACTERS = 64 * 1024;
 const PROGRESS_AFTER_MS = 400;
 const PROGRESS_EVERY_MS = 100;
+const LOG_EVERY_MS = 5000;
 const CLEAR_LINE = "\r\x1b[K";
 
 /** Writes to standard output in large pieces, at the pace of its reader. */
@@ -54,7 +55,7 @@ export class Progress {
   private due = performance.now() + PROGRESS_AFTER_MS;
 
   show(status: () => string): void {
-    if (errorColumns() === 0 || process.env.TERM === "dumb" || performance.now() < this.due) return;
+    if (!canRedraw() || performance.now() < this.due) return;
     this.due = performance.now() + PROGRESS_EVERY_MS;
     Progress.shown = this;
     process.stderr.write(CLEAR_LINE + status().slice(0, errorColumns() - 1));
@@ -64,4 +65,23 @@ export class Progress {
     if (Progress.shown) process.stderr.write(CLEAR_LINE);
     Progress.shown = undefined;
   }
+}
+
+/** Shows a status while `work` runs. With `logs`, it gets a line now and then where there is no terminal. */
+export async function withProgress<T>(status: () => string, work: () => Promise<T>, logs = false): Promise<T> {
+  const progress = new Progress();
+  const timer =
+    logs && !canRedraw()
+      ? setInterval(() => process.stderr.write(`${status()}\n`), LOG_EVERY_MS)
+      : setInterval(() => progress.show(status), PROGRESS_EVERY_MS);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    progress.clear();
+  }
+}
+
+function canRedraw(): boolean {
+  return errorColumns() > 0 && process.env.TERM !== "dumb";
 }

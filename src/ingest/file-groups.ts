@@ -7,11 +7,11 @@ import { readTraceFile } from "./trace-file.js";
 
 const PEEK_BYTES = 8 * 1024;
 
-/**
- * Sets of files that share no session, so that one set at a time need be in memory. A transcript shows at its start
- * whose it is. Any other file may hold a part of any session, and then all are one set.
- */
-export async function groupFiles(files: readonly Found[]): Promise<(readonly Found[])[]> {
+/** Sets of files that share no session, so that one set at a time need be in memory. */
+export type Groups = readonly (readonly Found[])[];
+
+/** A transcript shows at its start whose it is. Any other file may hold a part of any session, and then all are one set. */
+export async function groupFiles(files: readonly Found[]): Promise<Groups> {
   if (files.length < 2 || files.some(({ isStream }) => isStream)) return [files];
   const groups = new Map<string, Found[]>();
   for (const file of files) {

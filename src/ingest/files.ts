@@ -3,9 +3,9 @@ import { compare } from "../model/collections.js";
 import type { Session } from "../model/session.js";
 import type { Attributes, Telemetry } from "../model/telemetry.js";
 import { type Rebuilt, rebuildSessions } from "../session/sessions.js";
-import { groupFiles } from "./file-groups.js";
-import { HEAP_ADVICE, heapLimit, isHeapFull } from "./heap.js";
-import { type Found, findFiles, systemReason } from "./paths.js";
+import { type Groups, groupFiles } from "./file-groups.js";
+import { heapProblem } from "./heap.js";
+import { bytesIn, type Found, findFiles, systemReason } from "./paths.js";
 import { readTraceFile } from "./trace-file.js";
 
 const CHUNK_BYTES = 512 * 1024;
@@ -33,13 +33,11 @@ export function newReading(): Reading {
 
 /** Streams the spans and log records of files, folders and `-` (standard input), in batches. */
 export async function* readRecords(paths: readonly string[], reading: Reading): AsyncGenerator<Telemetry[]> {
-  const files = await findFiles(paths, reading.problems);
-  for (const file of files) reading.bytesInAll += file.size;
-  yield* recordsIn(files, reading);
+  yield* recordsIn(await findFiles(paths, reading.problems), reading);
 }
 
 async function* recordsIn(files: readonly Found[], reading: Reading): AsyncGenerator<Telemetry[]> {
-  for (const { path, isNamed } of files) {
+  for (const { path, isNamed, size } of files) {
     const name = path === "-" ? "standard input" : path;
     const stream = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     try {
@@ -50,7 +48,7 @@ async function* recordsIn(files: readonly Found[], reading: Reading): AsyncGener
         if (next.value.length > 0) yield next.value;
       }
       if (next.value) reading.problems.push(...next.value);
-      else reading.skipped.push(path);
+      else if (size > 0) reading.skipped.push(path);
     } catch (error) {
       reading.problems.push(`${name}: ${systemReason(error)}`);
     } finally {
@@ -66,24 +64,20 @@ async function* counted(stream: AsyncIterable<Buffer>, reading: Reading): AsyncG
   }
 }
 
-/** The sessions in files, folders and `-`. Finding none is a problem too, so that it is never taken for clean. */
+/** The sessions in files, folders and `-`. */
 export async function* readSessions(paths: readonly string[], reading: Reading): AsyncGenerator<Session> {
+  const files = await findFiles(paths, reading.problems);
+  reading.bytesInAll = bytesIn(files);
   let isEmpty = true;
-  for await (const session of sessionsIn(await groupFiles(await findFiles(paths, reading.problems)), reading)) {
+  for await (const session of sessionsIn(await groupFiles(files), reading)) {
     isEmpty = false;
     yield session;
   }
-  if (isEmpty && (reading.records > 0 || reading.problems.length === 0))
-    reading.problems.push(nothingFound(reading.records));
+  if (isEmpty) noteNothingFound(reading);
 }
 
 /** The sessions of each set of files in turn, holding none that it has given. `resource` is added to each record's. */
-export async function* sessionsIn(
-  groups: readonly (readonly Found[])[],
-  reading: Reading,
-  resource?: Attributes,
-): AsyncGenerator<Session> {
-  for (const file of groups.flat()) reading.bytesInAll += file.size;
+export async function* sessionsIn(groups: Groups, reading: Reading, resource?: Attributes): AsyncGenerator<Session> {
   for (const files of groups) {
     const sessions = (await rebuildFiles(files, reading, resource)).reverse();
     for (let session = sessions.pop(); session; session = sessions.pop()) yield session;
@@ -95,10 +89,9 @@ async function rebuildFiles(files: readonly Found[], reading: Reading, resource?
   for await (const batch of recordsIn(files, reading)) {
     for (const record of batch)
       records.push(resource ? { ...record, resource: { ...resource, ...record.resource } } : record);
-    if (!isHeapFull()) continue;
-    reading.problems.push(
-      `stopped reading after ${reading.records} spans, near the heap limit of ${heapLimit()} MB; ${HEAP_ADVICE}`,
-    );
+    const full = heapProblem("reading", `${reading.records} spans`);
+    if (full === undefined) continue;
+    reading.problems.push(full);
     break;
   }
   return rebuildGuarded(records, reading.problems).map(({ session }) => session);
@@ -123,12 +116,14 @@ function rebuildGuarded(records: readonly Telemetry[], problems: string[]): Rebu
   }
 }
 
-function nothingFound(records: number): string {
-  if (records === 0) return "no agent spans could be read, so nothing was checked";
-  return (
-    `no agent spans among the ${records} read, so nothing was checked; ` +
-    "turn on the agent's GenAI instrumentation, which records model and tool calls"
-  );
+/** Finding no session is a problem too, so that it is never taken for clean. */
+export function noteNothingFound({ records, problems }: Reading): void {
+  if (records > 0) {
+    problems.push(
+      `no agent spans among the ${records} read, so nothing was checked; ` +
+        "turn on the agent's GenAI instrumentation, which records model and tool calls",
+    );
+  } else if (problems.length === 0) problems.push("no agent spans could be read, so nothing was checked");
 }
 
 /** Reads trace files, downloads and transcripts, folders of them, or `-` for standard input. Bad input never throws. */

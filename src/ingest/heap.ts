@@ -2,8 +2,10 @@ import { getHeapStatistics } from "node:v8";
 
 /** V8's limit counts the space for new objects too, where nothing can stay. */
 const YOUNG_MB = 48;
-/** The share of the heap that records may fill, which leaves room to rebuild and analyze their sessions. */
-const SHARE = 0.7;
+/** The share of the heap that each stage may fill, which leaves room for the next: for the last, to print. */
+const SHARES = { reading: 0.7, checking: 0.75 };
+/** Room for garbage, so that it need not be collected at every look. */
+const SLACK = 0.1;
 
 export const HEAP_ADVICE =
   "raise it with NODE_OPTIONS=--max-old-space-size=MB, give fewer files at a time, or load them into a store with `plantrace import`";
@@ -13,6 +15,14 @@ export function heapLimit(): number {
   return Math.round(getHeapStatistics().heap_size_limit / 2 ** 20) - YOUNG_MB;
 }
 
-export function isHeapFull(): boolean {
-  return getHeapStatistics().used_heap_size / 2 ** 20 > SHARE * heapLimit();
+function usedShare(): number {
+  return getHeapStatistics().used_heap_size / 2 ** 20 / heapLimit();
+}
+
+/** Why a stage has to stop after what it has `done`, or undefined while the heap has room. */
+export function heapProblem(stage: keyof typeof SHARES, done: string): string | undefined {
+  if (usedShare() <= SHARES[stage] + (globalThis.gc ? SLACK : 0)) return undefined;
+  globalThis.gc?.();
+  if (usedShare() <= SHARES[stage]) return undefined;
+  return `stopped ${stage} after ${done}, near the heap limit of ${heapLimit()} MB; ${HEAP_ADVICE}`;
 }

@@ -13,6 +13,10 @@ export interface Found {
   readonly isStream: boolean;
 }
 
+export function bytesIn(files: readonly Found[]): number {
+  return files.reduce((sum, { size }) => sum + size, 0);
+}
+
 const REASONS: Record<string, string> = {
   ENOENT: "no such file or folder",
   ENOTDIR: "no such file or folder",

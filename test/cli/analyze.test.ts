@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { analyzeEach } from "../../src/cli/analyze.js";
+import { checkSessions, newChecking } from "../../src/cli/checking.js";
 import { DEFAULT_POLICY } from "../../src/policy/policy.js";
 import { folderWith, MAIN, plantrace } from "../support/command.js";
 import { rawSpan, request, sessionLine, stringAttributes } from "../support/otlp.js";
@@ -119,9 +119,10 @@ test("a policy entry that matches nothing gets a warning, which changes no statu
 
 test("a session whose analysis throws does not stop the others", async () => {
   const broken = session("Hello").with({ id: "broken", calls: null });
-  const { reports, problems } = await analyzeEach([broken, session("Hello")], DEFAULT_POLICY);
-  expect(reports).toHaveLength(1);
-  expect(problems).toEqual([expect.stringContaining("session broken was not checked")]);
+  const checking = newChecking();
+  await checkSessions([broken, session("Hello")], {}, { policy: DEFAULT_POLICY }, checking);
+  expect(checking.checked).toHaveLength(1);
+  expect(checking.problems).toEqual([expect.stringContaining("session broken was not checked")]);
 });
 
 test("a reader that leaves early gets no error, and the status stands", async () => {
