@@ -10,6 +10,14 @@ const EXIT_BAD_INPUT = 2;
 
 export const isSupervised: boolean = process.env[VARIABLE] !== undefined;
 
+/** For the supervised process: a supervisor that is killed outright can pass on no signal. */
+export function endWithSupervisor(): void {
+  const end = (): boolean => process.kill(process.pid, "SIGKILL");
+  if (process.connected === false) end();
+  process.once("disconnect", end);
+  process.channel?.unref();
+}
+
 export function errorColumns(): number {
   if (isSupervised) return Number(process.env[VARIABLE]);
   return process.stderr.isTTY ? process.stderr.columns || 80 : 0;
@@ -21,7 +29,7 @@ export function errorColumns(): number {
  */
 export async function supervise(): Promise<void> {
   const child = spawn(process.execPath, ["--expose-gc", ...process.execArgv, ...process.argv.slice(1)], {
-    stdio: ["inherit", "inherit", "pipe"],
+    stdio: ["inherit", "inherit", "pipe", "ipc"],
     env: { ...process.env, [VARIABLE]: String(errorColumns()) },
   });
   let stoppedBy: NodeJS.Signals | undefined;
@@ -32,7 +40,7 @@ export async function supervise(): Promise<void> {
     });
   }
   let hasCrashed = false;
-  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+  child.stderr?.setEncoding("utf8").on("data", (text: string) => {
     const report = process.env.PLANTRACE_DEBUG ? -1 : text.search(CRASH_REPORT);
     if (!hasCrashed) process.stderr.write(report < 0 ? text : text.slice(0, report));
     hasCrashed ||= report >= 0;

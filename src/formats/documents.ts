@@ -1,8 +1,8 @@
-import { fieldsOf, isList, listOf } from "../dialects/content/json.js";
+import { decode, fieldsOf, isList, listOf } from "../dialects/content/json.js";
 import type { Attributes, Json, Telemetry } from "../model/telemetry.js";
 import { ForeignError, readDocument } from "../otlp/document.js";
 import { collect, type Decoded } from "../otlp/request.js";
-import { isChatMessage, isChatRequest, readChat } from "./downloads/chat.js";
+import { chatsIn, isChatMessage, readChat } from "./downloads/chat.js";
 import { loggedIn, loggedInAnswer } from "./downloads/cloudwatch.js";
 import { isObservation, readObservation } from "./downloads/langfuse.js";
 import { isDumped, readDumped } from "./downloads/span-dump.js";
@@ -56,8 +56,8 @@ export class Documents {
 
   private readDownload(document: Json): Decoded | undefined {
     const fields = fieldsOf(document);
-    const request = isList(document) ? { messages: document } : fields;
-    if (isChatMessage(document)) {
+    // A chat that has begun may hold other items too, such as the calls of OpenAI's Responses API.
+    if (isChatMessage(document) || (this.messages.length > 0 && (fields.role ?? fields.type) !== undefined)) {
       this.messages.push(document);
       return { records: [], rejected: [] };
     }
@@ -70,13 +70,14 @@ export class Documents {
       this.hasOtherOutput ||= "context" in fields || "@message" in fields;
       return decoded;
     }
-    return isChatRequest(request) ? { records: [readChat(request, this.path)], rejected: [] } : undefined;
+    const records = chatsIn(document).map((chat) => readChat(chat, this.path));
+    return records.length > 0 ? { records, rejected: [] } : undefined;
   }
 }
 
-/** Spans and observations come alone, or in a list under some name, which may itself be an item of such a list. */
+/** Spans and observations come alone, or in a list (as JSON text too) under some name, which may itself be in a list. */
 function* itemsIn(value: Json, trace: Attributes = {}, depth = 0): Iterable<{ item: Attributes; trace: Attributes }> {
-  const item = fieldsOf(loggedIn(value));
+  const item = fieldsOf(depth > 0 && typeof value === "string" ? decode(value) : loggedIn(value));
   if (isDumped(item) || isObservation(item)) yield { item, trace };
   else if (depth < 3) {
     const own = fieldsOf(item.trace ?? item);

@@ -1,11 +1,11 @@
-import { createReadStream } from "node:fs";
 import { TRANSCRIPT_SCOPE } from "../formats/transcripts/thread.js";
 import { append } from "../model/collections.js";
 import type { Telemetry } from "../model/telemetry.js";
+import { bytesOf } from "./file-bytes.js";
 import { type Found, systemReason } from "./paths.js";
 import { readTraceFile } from "./trace-file.js";
 
-const PEEK_BYTES = 8 * 1024;
+const PEEK_BYTES = 4 * 1024;
 
 /** Sets of files that share no session, so that one set at a time need be in memory. */
 export type Groups = readonly (readonly Found[])[];
@@ -23,14 +23,15 @@ export async function groupFiles(files: readonly Found[]): Promise<Groups> {
 }
 
 /** Whatever is wrong with the file is told when it is read in full. */
-async function firstRecord({ path, isNamed }: Found): Promise<Telemetry | undefined> {
-  const bytes = createReadStream(path, { highWaterMark: PEEK_BYTES });
+async function firstRecord(file: Found): Promise<Telemetry | undefined> {
+  const { path, isNamed } = file;
+  const bytes = bytesOf(file, PEEK_BYTES);
   try {
     for await (const [record] of readTraceFile({ name: path, isNamed, bytes })) if (record) return record;
   } catch (error) {
     systemReason(error);
   } finally {
-    bytes.destroy();
+    await bytes.return();
   }
   return undefined;
 }

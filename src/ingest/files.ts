@@ -1,8 +1,8 @@
-import { createReadStream } from "node:fs";
 import { compare } from "../model/collections.js";
 import type { Session } from "../model/session.js";
 import type { Attributes, Telemetry } from "../model/telemetry.js";
 import { type Rebuilt, rebuildSessions } from "../session/sessions.js";
+import { bytesOf } from "./file-bytes.js";
 import { type Groups, groupFiles } from "./file-groups.js";
 import { heapProblem } from "./heap.js";
 import { bytesIn, type Found, findFiles, systemReason } from "./paths.js";
@@ -37,11 +37,12 @@ export async function* readRecords(paths: readonly string[], reading: Reading): 
 }
 
 async function* recordsIn(files: readonly Found[], reading: Reading): AsyncGenerator<Telemetry[]> {
-  for (const { path, isNamed, size } of files) {
+  for (const file of files) {
+    const { path, isNamed, size } = file;
     const name = path === "-" ? "standard input" : path;
-    const stream = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    const bytes = bytesOf(file, CHUNK_BYTES);
     try {
-      const batches = readTraceFile({ name, isNamed, bytes: counted(stream, reading) });
+      const batches = readTraceFile({ name, isNamed, bytes: counted(bytes, reading) });
       let next = await batches.next();
       for (; !next.done; next = await batches.next()) {
         reading.records += next.value.length;
@@ -52,7 +53,7 @@ async function* recordsIn(files: readonly Found[], reading: Reading): AsyncGener
     } catch (error) {
       reading.problems.push(`${name}: ${systemReason(error)}`);
     } finally {
-      stream.destroy();
+      await bytes.return();
     }
   }
 }

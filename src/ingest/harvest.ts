@@ -90,11 +90,14 @@ export class Harvest {
       if (mistake) return [`${file}${first.place}: not a trace file: ${mistake}`];
       if (first.isStray) return [`${file}${first.place}: ${first.error.message}`];
     }
+    const most = this.hasRecords ? MAX_LISTED : 1;
     const listed = faults
-      .filter(({ place }, index) => index < MAX_LISTED || place === "")
+      .filter(({ place }, index) => index < most || place === "")
       .map(({ place, error }) => `${file}${place}: ${error.message}`);
     const unlisted = this.counts.broken + (hasOtherOutput ? 0 : this.counts.stray) - listed.length;
-    return unlisted > 0 ? [...listed, `${file}: and ${unlisted} more that could not be read`] : listed;
+    if (unlisted <= 0) return listed;
+    const more = `and ${unlisted} more that could not be read`;
+    return this.hasRecords ? [...listed, `${file}: ${more}`] : listed.with(0, `${listed[0]}; ${more}`);
   }
 
   private giveUp(): void {

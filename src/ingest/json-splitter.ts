@@ -1,4 +1,5 @@
 import type { Documents } from "../formats/documents.js";
+import { withExactIds } from "../formats/downloads/span-dump.js";
 import { InputError } from "../model/input-error.js";
 import { MAX_MESSAGE_BYTES } from "../model/limits.js";
 import type { Json } from "../model/telemetry.js";
@@ -6,7 +7,6 @@ import { decodeJson } from "../otlp/json.js";
 import { JsonSyntaxError } from "../otlp/json-syntax-error.js";
 import { tooLarge } from "../otlp/limits.js";
 import * as punctuation from "../otlp/punctuation.js";
-import type { Decoded } from "../otlp/request.js";
 import type { Harvest, Splitter } from "./harvest.js";
 import { RowSplitter } from "./row-splitter.js";
 
@@ -19,6 +19,8 @@ const LIST_START = /^\[\s*\{/;
 /** How a transcript begins, for one whose first row is still being written. */
 const ROW_START = /^\{"(?:parentUuid|type|timestamp|sessionId)":/;
 const OBJECT_START = /^\{\s*"/;
+/** Python's console exporters print a record wherever the program's own output has stopped, even in mid-line. */
+const PRINTED_START = /^\{\r?\n {4}"(?:name|body)": /;
 const LOOKAHEAD = 24;
 
 /**
@@ -37,6 +39,8 @@ export class JsonSplitter implements Splitter {
   private inList = false;
   /** It opens with no bracket, so it ends with its line. */
   private isProse = false;
+  /** It opens as no record does. */
+  private isNoise = false;
   /** Takes over once a line has shown the file to be a transcript. */
   private rows: RowSplitter | undefined;
 
@@ -54,7 +58,7 @@ export class JsonSplitter implements Splitter {
     this.scan(this.unread, this.unread.length);
     if (this.rows) this.rows.end();
     else if (this.state === "document") {
-      if (this.line > 1 || !ROW_START.test(opening(this.parts))) this.emit();
+      if (!this.harvest.isForeign || !ROW_START.test(opening(this.parts))) this.emit();
     } else if (this.inList)
       this.harvest.fault(`:${this.line}`, new InputError("not valid JSON: the list is never closed"));
     this.takeRest();
@@ -62,10 +66,6 @@ export class JsonSplitter implements Splitter {
 
   private takeRest(): void {
     this.harvest.takeRest(() => this.documents.end());
-  }
-
-  private decode(bytes: Buffer): Decoded {
-    return decodeJson(bytes, (document) => this.documents.read(document as Json));
   }
 
   private scan(data: Buffer, end: number): number {
@@ -90,6 +90,7 @@ export class JsonSplitter implements Splitter {
         const lineEnd = this.firstLine < this.line ? this.takeLine(data, at) : undefined;
         if (lineEnd !== undefined) return lineEnd;
         this.isProse = byte !== OPEN_OBJECT && byte !== OPEN_LIST;
+        this.isNoise = !this.inList && !starts(OBJECT_START, data, at);
         this.state = "document";
         this.firstLine = this.line;
         this.size = this.depth = 0;
@@ -110,7 +111,7 @@ export class JsonSplitter implements Splitter {
     const end = data.indexOf(NEWLINE, from);
     if (end < 0 || !startsRequest(data, from)) return undefined;
     try {
-      const decoded = this.decode(data.subarray(from, end));
+      const decoded = decodeJson(data.subarray(from, end), (document) => this.documents.read(document as Json));
       this.harvest.take(
         () => decoded,
         () => `:${this.line}`,
@@ -126,9 +127,16 @@ export class JsonSplitter implements Splitter {
   private scanDocument(data: Buffer, from: number, end: number): number {
     let { depth, inString } = this;
     let at = from;
+    const { isNoise } = this;
     let isWhole = false;
     for (; at < end && !isWhole; at++) {
       const byte = data[at];
+      if (isNoise && byte === OPEN_OBJECT && starts(PRINTED_START, data, at)) {
+        this.parts.push(data.subarray(from, at));
+        this.emit();
+        this.state = "between";
+        return at;
+      }
       if (byte === QUOTE) inString = !inString;
       else if (byte === NEWLINE) {
         isWhole = inString || this.isProse || startsRequest(data, at + 1);
@@ -151,24 +159,36 @@ export class JsonSplitter implements Splitter {
     const { parts, size, firstLine } = this;
     this.parts = [];
     this.size = 0;
-    const isRead = this.harvest.take(
+    let isSound = false;
+    this.harvest.take(
       () => {
         if (size > MAX_MESSAGE_BYTES) throw tooLarge();
-        return this.decode((parts.length === 1 && parts[0]) || Buffer.concat(parts));
+        return decodeJson(withExactIds((parts.length === 1 && parts[0]) || Buffer.concat(parts)), (document) => {
+          // Other JSON among the items of a list costs only itself.
+          isSound = this.inList;
+          const decoded = this.documents.read(document as Json);
+          isSound = true;
+          return decoded;
+        });
       },
       (error) => `:${firstLine + (error instanceof JsonSyntaxError ? error.line - 1 : 0)}`,
       () => !OBJECT_START.test(opening(parts)),
     );
     if (this.documents.isTranscript && this.line === firstLine && !this.inList)
       this.rows = new RowSplitter(this.harvest, this.documents, this.line);
-    if (isRead) this.state = "between";
+    if (isSound) this.state = "between";
     else this.state = this.line > firstLine ? "rest of document" : "rest of line";
-    this.inList &&= isRead;
+    this.inList &&= isSound;
   }
 
   /** What is left of a broken pretty-printed document is its indented lines and its closing bracket. */
   private skipLine(data: Buffer, from: number, end: number): number {
     const newline = data.indexOf(NEWLINE, from);
+    const brace = newline - (data[newline - 1] === OPEN_OBJECT ? 1 : 2);
+    if (this.state === "rest of line" && brace >= from && brace < end && starts(PRINTED_START, data, brace)) {
+      this.state = "between";
+      return brace;
+    }
     if (newline < 0 || newline >= end) return end;
     this.line++;
     const next = data[newline + 1];
@@ -182,10 +202,14 @@ function opening(parts: readonly Buffer[]): string {
   return Buffer.concat(parts.slice(0, LOOKAHEAD), LOOKAHEAD).toString("latin1");
 }
 
+function starts(pattern: RegExp, data: Buffer, at: number): boolean {
+  return pattern.test(data.toString("latin1", at, at + LOOKAHEAD));
+}
+
 function startsRequest(data: Buffer, at: number): boolean {
-  return data[at] === OPEN_OBJECT && REQUEST_START.test(data.toString("latin1", at, at + LOOKAHEAD));
+  return data[at] === OPEN_OBJECT && starts(REQUEST_START, data, at);
 }
 
 function startsList(data: Buffer, at: number): boolean {
-  return data[at] === OPEN_LIST && LIST_START.test(data.toString("latin1", at, at + LOOKAHEAD));
+  return data[at] === OPEN_LIST && starts(LIST_START, data, at);
 }

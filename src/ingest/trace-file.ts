@@ -15,7 +15,7 @@ const FIELD_1 = "\n";
 const FIELD_2 = "\x12";
 const TRACE_NAME = /\.(?:jsonl?|ndjson|pb|binpb|otlp)(?:\.gz|\.zst)?$/i;
 const TRACE_START = /^\W*"(?:resource_?(?:spans|logs|metrics)|batches|trace|result|data|traceID)"/i;
-const CONSOLE_SPAN = /^\{\r?\n {4}"name": .*\r?\n {4}"context": \{/m;
+const CONSOLE_SPAN = /\{\r?\n {4}"name": .*\r?\n {4}"context": \{/;
 
 type Format = "json" | "protobuf" | "prefixed protobuf";
 

@@ -1,23 +1,23 @@
 import { basename } from "node:path";
-import { fieldsOf, isList, nameOf } from "../../dialects/content/json.js";
+import { fieldsOf, isList } from "../../dialects/content/json.js";
 import { GEN_AI } from "../../model/attributes.js";
 import type { Attributes, Json, Span } from "../../model/telemetry.js";
 import { flatAttributes, idFrom, spanOf, textOf } from "../spans.js";
 
-/** What OpenAI's Responses API lists among its messages. */
-const ITEM = /^(?:reasoning|\w+_call(?:_output)?)$/;
 const ROLES = new Set<Json | undefined>(["system", "developer", "user", "assistant", "model", "tool", "function"]);
 
 export function isChatMessage(value: Json): boolean {
-  const { role, content, parts, tool_calls: calls, function_call: call, type } = fieldsOf(value);
-  if (role === undefined) return ITEM.test(nameOf(type) ?? "");
+  const { role, content, parts, tool_calls: calls, function_call: call } = fieldsOf(value);
   return ROLES.has(role) && [content, parts, calls, call].some((field) => field !== undefined);
 }
 
-/** A request to a model, or a line of a fine-tuning file. */
-export function isChatRequest({ messages, input }: Attributes): boolean {
-  const list = messages ?? input;
-  return isList(list) && list.some(isChatMessage);
+/** A list of messages, a request to a model or a line of a fine-tuning file, or a list of such lists. */
+export function chatsIn(document: Json, isOutermost = true): Attributes[] {
+  const request = isList(document) ? { messages: document } : fieldsOf(document);
+  const list = request.messages ?? request.input;
+  if (!isList(list)) return [];
+  if (list.some(isChatMessage)) return [request];
+  return isOutermost ? list.flatMap((item) => chatsIn(item, false)) : [];
 }
 
 /** One model call that was given the whole conversation. A chat has no id and no time, so its content names it. */

@@ -1,5 +1,6 @@
 import { decode, fieldsOf, isList, isObject, listOf, nameOf } from "../../dialects/content/json.js";
 import { toolMessageIn } from "../../dialects/content/values.js";
+import { readRecord } from "../../dialects/read.js";
 import { GEN_AI, PLANTRACE } from "../../model/attributes.js";
 import { InputError } from "../../model/input-error.js";
 import type { Attributes, Json, Span } from "../../model/telemetry.js";
@@ -8,17 +9,19 @@ import { anyId, flatAttributes, requiredId, spanOf, timeOf } from "../spans.js";
 type Content = Record<string, Json | undefined>;
 
 export function isObservation(raw: Attributes): boolean {
-  return typeof raw.type === "string" && "traceId" in raw && "startTime" in raw && "id" in raw;
+  const isPlaced = ("traceId" in raw && "startTime" in raw) || "parent_observation_id" in raw;
+  return typeof raw.type === "string" && "id" in raw && isPlaced;
 }
 
 /** One observation of a Langfuse trace. Its metadata keeps the attributes that it came with, less most content. */
-export function readObservation(raw: Attributes, trace: Attributes): Span {
+export function readObservation(observation: Attributes, trace: Attributes): Span {
+  const raw = inCamelCase(observation);
   const start = timeOf(raw.startTime);
   if (start === undefined) throw new InputError("`startTime` is not an ISO 8601 time");
   const metadata = fieldsOf(decode(raw.metadata));
   const original = fieldsOf(decode(metadata.attributes));
   const about = { [GEN_AI.conversationId]: raw.sessionId ?? trace.sessionId, "user.id": raw.userId ?? trace.userId };
-  return spanOf({
+  const span = spanOf({
     traceId: requiredId(raw.traceId ?? trace.id, 16, "traceId"),
     spanId: requiredId(raw.id, 8, "id"),
     parentSpanId: anyId(raw.parentObservationId, 8),
@@ -27,30 +30,46 @@ export function readObservation(raw: Attributes, trace: Attributes): Span {
     end: timeOf(raw.endTime) ?? start,
     failed: raw.level === "ERROR",
     statusMessage: nameOf(raw.statusMessage) ?? "",
-    attributes: { ...flatAttributes({ ...about, ...contentOf(raw, original) }), ...flatAttributes(original) },
+    attributes: flatAttributes(original),
     resource: flatAttributes({
       "service.name": trace.name,
       ...fieldsOf(decode(metadata.resourceAttributes)),
     }),
     scope: nameOf(fieldsOf(decode(metadata.scope)).name) ?? "",
   });
+  return { ...span, attributes: { ...flatAttributes({ ...about, ...contentOf(raw, span) }), ...span.attributes } };
 }
 
-function contentOf({ type, name, input, output, parentObservationId }: Attributes, original: Attributes): Content {
-  if (original["openinference.span.kind"] !== undefined) return { "input.value": input, "output.value": output };
+/** The export to blob storage has the API's fields in snake case. */
+function inCamelCase(raw: Attributes): Attributes {
+  const camel = (key: string): string => key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  return Object.fromEntries(Object.entries(raw).map(([key, value]) => [camel(key), value]));
+}
+
+/** Puts the content back. Langfuse knows fewer frameworks' spans than the dialects do, and calls the rest `SPAN`. */
+function contentOf({ type, name, input, output, parentObservationId }: Attributes, original: Span): Content {
+  if ("openinference.span.kind" in original.attributes) return { "input.value": input, "output.value": output };
+  const { kind, tool } = readRecord(original);
   const messages = { [GEN_AI.inputMessages]: input, [GEN_AI.outputMessages]: output };
   // Before Langfuse had a type for tools, only LangChain's result message told a call from any other span.
   const answer = toolMessageIn(decode(output));
-  if (type === "TOOL" || original[GEN_AI.toolName] !== undefined || (answer !== undefined && answer.name === name)) {
+  if (
+    type === "TOOL" ||
+    kind === "tool" ||
+    GEN_AI.toolName in original.attributes ||
+    (answer !== undefined && answer.name === name)
+  ) {
     return {
       [GEN_AI.operation]: "execute_tool",
-      [GEN_AI.toolName]: name,
+      [GEN_AI.toolName]: tool ?? name,
       [GEN_AI.callId]: answer?.tool_call_id,
       [GEN_AI.callArguments]: argumentsOf(input),
       [GEN_AI.callResult]: answer?.content ?? output,
     };
   }
-  if (type === "GENERATION") return { [GEN_AI.operation]: "chat", ...messages, ...toolsApart(decode(input)) };
+  if (kind === "agent" || kind === "workflow") return messages;
+  if (type === "GENERATION" || kind === "model")
+    return { [GEN_AI.operation]: "chat", ...messages, ...toolsApart(decode(input)) };
   if (type === "AGENT") return { [GEN_AI.operation]: "invoke_agent", [GEN_AI.agentName]: name, ...messages };
   if (type === "RETRIEVER") return { [PLANTRACE.kind]: "input", [PLANTRACE.content]: output };
   const isOutermost = !parentObservationId && (type === "SPAN" || type === "CHAIN");

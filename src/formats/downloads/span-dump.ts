@@ -6,6 +6,7 @@ import { attributes as otlpAttributes } from "../../otlp/values.js";
 import { anyId, flatAttributes, requiredId, spanOf, textOf, timeOf } from "../spans.js";
 
 const ERROR = /ERROR$|^2$/i;
+const INTEGER_ID = /("(?:trace|span|parent|parent_span)_id"\s{0,4}:\s{0,4})(\d{16,39})(?=[\s,}])/g;
 
 /** Each program that writes spans one by one has its own name for a field. */
 const NAMES = {
@@ -23,6 +24,16 @@ function field(raw: Attributes, name: keyof typeof NAMES): Json | undefined {
   const context = fieldsOf(raw.context);
   for (const key of NAMES[name]) if ((raw[key] ?? context[key] ?? null) !== null) return raw[key] ?? context[key];
   return undefined;
+}
+
+/** Python holds an id as an integer, which `JSON.parse` would round. This writes it in hex first. */
+export function withExactIds(json: Buffer): Buffer {
+  if (!json.includes('span_id"')) return json;
+  const exact = json.toString("latin1").replace(INTEGER_ID, (_, key: string, id: string) => {
+    const digits = key.startsWith('"trace') ? 32 : 16;
+    return `${key}"${BigInt(id).toString(16).padStart(digits, "0")}"`;
+  });
+  return Buffer.from(exact, "latin1");
 }
 
 /** A span or log record on its own: from Python's `to_json` and console exporters, a hand-made dump, or AWS's logs. */
