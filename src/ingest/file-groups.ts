@@ -12,7 +12,7 @@ export type Groups = readonly (readonly Found[])[];
 
 /** A transcript shows at its start whose it is. Any other file may hold a part of any session, and then all are one set. */
 export async function groupFiles(files: readonly Found[]): Promise<Groups> {
-  if (files.length < 2 || files.some(({ isStream }) => isStream)) return [files];
+  if (files.length === 1 || files.some(({ isStream }) => isStream)) return [files];
   const groups = new Map<string, Found[]>();
   for (const file of files) {
     const first = await firstRecord(file);

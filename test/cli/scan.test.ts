@@ -53,6 +53,11 @@ test("follows the variables that move the folders", async () => {
   expect(ids(await scan(folderWith({}), JSON_LINES, env))).toEqual(["a", "b", "d"]);
 });
 
+test("an empty home folder is never taken for clean", async () => {
+  const run = await scan(folderWith({}));
+  expect([run.status, messages(run).at(-1)]).toEqual([2, expect.stringContaining("error: found no sessions")]);
+});
+
 test("with nothing to check, says where it looked and what it passed over", async () => {
   const home = folderWith({ ".codex/sessions/new.jsonl": '{"format":2}\n' });
   const { status, stdout, stderr } = await scan(home);
