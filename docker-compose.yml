@@ -69,7 +69,7 @@ services:
 
   collector:
     <<: *service
-    image: otel/opentelemetry-collector-contrib:0.159.0
+    image: otel/opentelemetry-collector-contrib:0.165.0
     cap_drop: [ALL]
     environment: [PLANTRACE_SEND_TOKEN]
     ports: ["127.0.0.1:4317:4317", "127.0.0.1:4318:4318"]

@@ -39,6 +39,8 @@ exporters:
       storage: file_storage
       sizer: bytes
       queue_size: 4294967296 # 4 GiB for each signal
+  # Many agents export metrics too, and complain if nothing takes them.
+  nop:
 
 extensions:
   bearertokenauth:
@@ -57,6 +59,7 @@ service:
   pipelines:
     traces: { receivers: [otlp], processors: [memory_limiter], exporters: [kafka] }
     logs: { receivers: [otlp], processors: [memory_limiter], exporters: [kafka] }
+    metrics: { receivers: [otlp], exporters: [nop] }
   telemetry:
     metrics:
       readers:

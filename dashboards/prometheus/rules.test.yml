@@ -143,6 +143,16 @@ tests:
         eval_time: 40m
         exp_samples: [*large, { labels: '{alertname="PlantraceKafkaLag", topic="small"}', value: 1 }]
 
+  - name: a loss in Kafka fires, though it was found before the analyzer's first scrape
+    interval: 1m
+    input_series:
+      - *alive
+      - { series: 'plantrace_kafka_offsets_lost_total{topic="otlp_spans"}', values: _x9 3 3 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 10m
+        exp_samples: [{ labels: '{alertname="PlantraceKafkaLoss", topic="otlp_spans"}', value: 1 }]
+
   - name: Collectors that are down, give up, refuse, retry in vain or fall behind
     interval: 1m
     input_series:

@@ -163,6 +163,21 @@ groups:
         annotations:
           summary: "{{ $value }} messages wait in {{ $labels.topic }}"
           description: Alerts are late, and what outlasts the topic's retention is lost. Check the store, or add analyzers.
+      - alert: PlantraceKafkaLoss
+        expr: |-
+          group by (topic) (
+            increase(plantrace_kafka_offsets_lost_total[5m]) > 0
+            or plantrace_kafka_offsets_lost_total > (
+              last_over_time(plantrace_kafka_offsets_lost_total[1d] offset 5m)
+                unless on (instance) (time() - process_start_time_seconds < 300)
+              or 0 * plantrace_kafka_offsets_lost_total
+            )
+          )
+        labels:
+          severity: critical
+        annotations:
+          summary: Messages left {{ $labels.topic }} before they were consumed
+          description: Their spans were never examined. The analyzers' logs name the partitions. Lengthen the retention.
       - alert: PlantraceConsumerDown
         expr: plantrace_kafka_consumer_up == 0
         for: 5m

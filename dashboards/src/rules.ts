@@ -146,6 +146,13 @@ or ${LAG} > 0
     description: "Alerts are late, and what outlasts the topic's retention is lost. Check the store, or add analyzers.",
   },
   {
+    alert: "PlantraceKafkaLoss",
+    expr: anyGrew("topic", "plantrace_kafka_offsets_lost_total"),
+    severity: "critical",
+    summary: "Messages left {{ $labels.topic }} before they were consumed",
+    description: "Their spans were never examined. The analyzers' logs name the partitions. Lengthen the retention.",
+  },
+  {
     alert: "PlantraceConsumerDown",
     expr: "plantrace_kafka_consumer_up == 0",
     for: "5m",

@@ -12,6 +12,7 @@ export interface KafkaMetrics {
   /** Replaces every partition's figure. */
   lag(lags: readonly Lag[]): void;
   deadLetters(outcome: (typeof OUTCOMES)[number], count: number): void;
+  offsetLost(topic: string): void;
 }
 
 export function kafkaMetrics(registry: Registry, isUp: () => boolean): KafkaMetrics {
@@ -34,6 +35,12 @@ export function kafkaMetrics(registry: Registry, isUp: () => boolean): KafkaMetr
     labelNames: ["outcome"],
     registers,
   });
+  const lost = new Counter({
+    name: "plantrace_kafka_offsets_lost_total",
+    help: "Times that a partition no longer held the group's next message, so that messages went unexamined.",
+    labelNames: ["topic"],
+    registers,
+  });
   for (const outcome of OUTCOMES) deadLetters.inc({ outcome }, 0);
 
   return {
@@ -42,5 +49,6 @@ export function kafkaMetrics(registry: Registry, isUp: () => boolean): KafkaMetr
       for (const { topic, partition, messages } of lags) lag.set({ topic, partition }, messages);
     },
     deadLetters: (outcome, count) => deadLetters.inc({ outcome }, count),
+    offsetLost: (topic) => lost.inc({ topic }),
   };
 }

@@ -34,7 +34,8 @@ describe("one message limit", () => {
 
   test("the Collector neither merges requests nor samples them", () => {
     const straight = { receivers: ["otlp"], processors: ["memory_limiter"], exporters: ["kafka"] };
-    expect(collector.service.pipelines).toEqual({ traces: straight, logs: straight });
+    const dropped = { receivers: ["otlp"], exporters: ["nop"] };
+    expect(collector.service.pipelines).toEqual({ traces: straight, logs: straight, metrics: dropped });
     expect(exporter.sending_queue).not.toHaveProperty("batch");
   });
 });
@@ -65,6 +66,14 @@ test("Prometheus looks up the name that all analyzers share", () => {
   const [{ dns_sd_configs }] = yamlOf("dashboards/prometheus/prometheus.yml").scrape_configs;
   for (const { networks } of [services.web, services.analyzer])
     expect(networks.default.aliases).toEqual(dns_sd_configs[0].names);
+});
+
+test("the images of the Collector and Kafka are the releases that test/pipeline builds", () => {
+  const program = (path: string) => readFileSync(`test/pipeline/programs/${path}`, "utf8");
+  const [collector, kafka] = [services.collector, services.kafka].map(({ image }) => image.split(":")[1]);
+  const releases = program("collector/go.mod").match(/(?<=collector\S* v)0\.\S+/g);
+  expect(new Set(releases)).toEqual(new Set([collector]));
+  expect(program("kafka/pom.xml")).toContain(`<kafka.version>${kafka}<`);
 });
 
 test("images are pinned, ports are on loopback, and what keeps running has a health check", () => {

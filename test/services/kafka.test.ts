@@ -1,31 +1,19 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import Database from "better-sqlite3";
 import kafkajs from "kafkajs";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { MAX_MESSAGE_BYTES } from "../../src/model/limits.js";
-import { PARTITIONS, QUICK_GROUP, startKafka } from "../support/kafka.js";
-import { kafkaProxy } from "../support/kafka-proxy.js";
+import { alerted, leaked, received, refused } from "../support/consuming.js";
+import { QUICK_GROUP, startKafka } from "../support/kafka.js";
 import { protobufLog, protobufRequest } from "../support/otlp.js";
-import { eventually, scratch, serve } from "../support/serve.js";
-import { analyzed, leak, SECRET, savedAs, traces } from "../support/traffic.js";
+import { eventually, serve } from "../support/serve.js";
+import { analyzed, SECRET } from "../support/traffic.js";
 
 const UP = "plantrace_kafka_consumer_up";
-const received = (signal: string) => `plantrace_spans_received_total{transport="kafka",signal="${signal}"}`;
-const refused = (reason: string) => `plantrace_requests_refused_total{transport="kafka",reason="${reason}"}`;
 const fixture = (name: string) => readFileSync(`test/fixtures/frameworks/${name}`);
-const leaked = (session: string) => traces(...leak(session));
-const alerted = (server, ...sessions: string[]) =>
-  eventually(() => expect(server.alerts().map(({ session }) => session)).toEqual(expect.arrayContaining(sessions)));
-const ready = (server, status = 200) =>
-  eventually(async () => expect((await server.request("/readyz")).status).toBe(status));
-const complained = (server, reason: RegExp) =>
-  eventually(() =>
-    expect(server.logs()).toContainEqual(expect.objectContaining({ reason: expect.stringMatching(reason) })),
-  );
 
 let kafka: Awaited<ReturnType<typeof startKafka>>;
 beforeAll(async () => {
@@ -83,7 +71,7 @@ test("what cannot be decoded or inflated goes to the dead-letter topic with its 
   await send(Buffer.from([0x0a, 0x70, 0x12]));
   await send("");
   const bomb = gzipSync(Buffer.alloc(2 * MAX_MESSAGE_BYTES));
-  // A real broker inflates each batch itself, and would refuse these.
+  // A real broker would refuse these, but its disk can damage a batch later.
   const batches = process.env.PLANTRACE_TEST_KAFKA ? [] : [bomb, Buffer.from("not gzip"), gzipSync("no records")];
   for (const batch of batches) {
     kafkajs.CompressionCodecs[kafkajs.CompressionTypes.GZIP] = () => ({ compress: async () => batch });
@@ -108,13 +96,13 @@ test("what cannot be decoded or inflated goes to the dead-letter topic with its 
       "plantrace-offset": "0",
     },
   });
-  const [tooLarge, damaged] = ["larger than the limit of 64 MB; export smaller batches", "its batch is not valid gzip"];
+  const [tooLarge, damaged] = ["larger than the limit of 64 MB; export smaller batches", "its record batch is damaged"];
   expect(letters.slice(1).map(({ headers }) => headers["plantrace-reason"])).toEqual([
     "not valid OTLP protobuf: it ends too early, as if cut off",
-    ...(batches.length > 0 ? [tooLarge, tooLarge, ...Array(4).fill(damaged)] : []),
+    ...(batches.length > 0 ? [tooLarge, damaged, damaged] : []),
   ]);
   expect(await server.metric('plantrace_kafka_dead_letters_total{outcome="written"}')).toBe(letters.length);
-  expect(await server.metric(refused("too-large"))).toBe(batches.length > 0 ? 2 : 0);
+  expect(await server.metric(refused("too-large"))).toBe(batches.length > 0 ? 1 : 0);
   expect(server.output.stderr).not.toContain(SECRET);
 });
 
@@ -143,96 +131,8 @@ test("while the store refuses writes nothing is committed or dead-lettered, and 
   expect(await kafka.read(dead)).toEqual([]);
 });
 
-test("outlives brokers that are down at its start and later, and sends their alerts once they are back", async () => {
-  const proxy = await kafkaProxy(kafka.brokers);
-  const { flags, alerts, send } = await kafka.pipeline(proxy.brokers);
-  proxy.down();
-  const server = await serve([...flags, "--kafka-alerts-topic", alerts], { env: QUICK_GROUP });
-  await complained(server, /ECONNREFUSED/);
-  expect(await (await server.request("/readyz")).json()).toEqual({ error: "the Kafka consumer is not connected" });
-  await send(leaked("c-1"));
-  await proxy.up();
-  await Promise.all([alerted(server, "c-1"), ready(server)]);
-
-  proxy.down();
-  await ready(server, 503);
-  expect(await server.metric(UP)).toBe(0);
-  await server.send(leaked("over-http"));
-  for (let partition = 0; partition < PARTITIONS; partition++) await send(leaked(`p-${partition}`), partition);
-  await alerted(server, "over-http");
-  await proxy.up();
-  await alerted(server, "p-0", "p-1", "p-2", "p-3");
-  expect(await server.metric(UP)).toBe(1);
-  await eventually(async () => {
-    const sent = new Map((await kafka.read(alerts)).map(({ key, value }) => [key, JSON.parse(value)]));
-    expect(sent).toEqual(new Map(server.alerts().map((alert) => [alert.id, alert])));
-  });
-}, 120_000);
-
-test("a silent broker shows in readiness, and does not hold up SIGTERM", async () => {
-  const proxy = await kafkaProxy(kafka.brokers);
-  const { flags, alerts } = await kafka.pipeline(proxy.brokers);
-  const server = await serve([...flags, "--kafka-alerts-topic", alerts]);
-  await ready(server);
-  proxy.silence();
-  await ready(server, 503);
-  await server.send(leaked("c-1"));
-  await alerted(server, "c-1");
-  expect(await Promise.race([server.stop(), sleep(10_000, "still running")])).toBe(0);
-});
-
 test("SIGTERM while it joins the group ends it", async () => {
   const server = await serve((await kafka.pipeline()).flags);
   await sleep(500);
   expect(await Promise.race([server.stop(), sleep(10_000, "still running")])).toBe(0);
-});
-
-describe("with TLS, a client certificate and SASL", () => {
-  const PASSWORD = "correct horse 7731";
-
-  function certificate() {
-    const [cert, key] = ["cert.pem", "key.pem"].map((name) => join(scratch(), name));
-    const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test";
-    const rest = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", cert, "-keyout", key];
-    execFileSync("openssl", [...request.split(" "), ...rest], { stdio: "ignore" });
-    return { cert, key };
-  }
-
-  async function secured() {
-    const [broker, client] = [certificate(), certificate()];
-    const [cert, key, ca] = [broker.cert, broker.key, client.cert].map((path) => readFileSync(path));
-    const tls = { cert, key, ca, requestCert: true };
-    const proxy = await kafkaProxy(kafka.brokers, { tls, login: `analyzer\0${PASSWORD}` });
-    const pipeline = await kafka.pipeline(proxy.brokers);
-    const env = {
-      PLANTRACE_KAFKA_CA: broker.cert,
-      PLANTRACE_KAFKA_CERT: client.cert,
-      PLANTRACE_KAFKA_KEY: client.key,
-      PLANTRACE_KAFKA_SASL: "PLAIN",
-      PLANTRACE_KAFKA_USERNAME: "analyzer",
-      PLANTRACE_KAFKA_PASSWORD_FILE: savedAs("password", `${PASSWORD}\r\n`),
-      PLANTRACE_LOG_LEVEL: "debug",
-    };
-    return { ...pipeline, env };
-  }
-
-  test("consumes and produces, and logs no password", async () => {
-    const { flags, alerts, send, env } = await secured();
-    await send(leaked("c-1"));
-    const server = await serve([...flags, "--kafka-alerts-topic", alerts], { env });
-    await eventually(async () => expect(await kafka.read(alerts)).toHaveLength(1));
-    expect(server.output.stderr).not.toContain(PASSWORD);
-  });
-
-  test.each([
-    [/Invalid username or password/, { PLANTRACE_KAFKA_PASSWORD_FILE: "", PLANTRACE_KAFKA_PASSWORD: `${PASSWORD}!` }],
-    [/self-signed certificate/, { PLANTRACE_KAFKA_CA: "", PLANTRACE_KAFKA_TLS: "true" }],
-    [/certificate required/, { PLANTRACE_KAFKA_CERT: "", PLANTRACE_KAFKA_KEY: "" }],
-  ])("is not ready, and says %s", async (reason, changed) => {
-    const { flags, env } = await secured();
-    const server = await serve(flags, { env: { ...env, ...changed, PLANTRACE_LOG_LEVEL: "info" } });
-    await complained(server, reason);
-    await ready(server, 503);
-    expect(server.output.stderr).not.toContain(PASSWORD);
-  });
 });

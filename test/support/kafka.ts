@@ -12,8 +12,6 @@ export const PARTITIONS = 4;
 /** The environment of an analyzer that shares its group with another. */
 export const QUICK_GROUP = { NODE_OPTIONS: `--import=${new URL("quick-group.mjs", import.meta.url)}` };
 
-const real = process.env.PLANTRACE_TEST_KAFKA;
-
 /** librdkafka's mock cluster lives as long as a kcat producer's input stays open. */
 async function startMock(size: number) {
   const child = spawn("kcat", ["-P", "-b", "127.0.0.1:1", "-t", "keepalive", "-X", `test.mock.num.brokers=${size}`]);
@@ -29,9 +27,22 @@ async function startMock(size: number) {
   return { brokers, stop: () => child.kill("SIGKILL") && once(child, "exit") };
 }
 
-/** A mock cluster, or the brokers in `PLANTRACE_TEST_KAFKA`. End with `remove`. */
-export async function startKafka(size = 3) {
-  const mock = real ? undefined : await startMock(size);
+const kcat = (brokers: string, ...args: string[]) =>
+  promisify(execFile)("kcat", ["-b", brokers, ...args], { maxBuffer: 2 ** 27 });
+
+export async function readTopic(brokers: string, name: string) {
+  const { stdout } = await kcat(brokers, "-C", "-t", name, "-o", "beginning", "-e", "-J", "-q");
+  const lines = stdout.split("\n").filter(Boolean);
+  return lines.map((line) => {
+    const { key, payload, headers = [] } = JSON.parse(line);
+    const pairs = headers.flatMap((header, at) => (at % 2 ? [] : [[header, headers[at + 1]]]));
+    return { key, value: payload, headers: Object.fromEntries(pairs) };
+  });
+}
+
+/** A client for the `real` brokers, or for a new mock cluster. End with `remove`. */
+export async function startKafka(real = process.env.PLANTRACE_TEST_KAFKA) {
+  const mock = real ? undefined : await startMock(3);
   const brokers = real ?? mock.brokers;
   const client = new kafkajs.Kafka({
     brokers: brokers.split(","),
@@ -42,13 +53,13 @@ export async function startKafka(size = 3) {
   const admin = client.admin();
   const producer = client.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
   await Promise.all([admin.connect(), producer.connect()]);
-  const kcat = (...args: string[]) => promisify(execFile)("kcat", ["-b", brokers, ...args], { maxBuffer: 2 ** 27 });
   const created: string[] = [];
 
   /** A new, empty topic. The mock makes one when it is first named. */
-  async function topic(name = `plantrace-test-${randomUUID()}`): Promise<string> {
+  async function topic(name = `plantrace-test-${randomUUID()}`, settings = {}): Promise<string> {
     if (!real) return name;
-    const configEntries = [{ name: "max.message.bytes", value: `${MAX_BATCH_BYTES}` }];
+    const all = { "max.message.bytes": `${MAX_BATCH_BYTES}`, ...settings };
+    const configEntries = Object.entries(all).map(([name, value]) => ({ name, value }));
     if (await admin.createTopics({ topics: [{ topic: name, numPartitions: PARTITIONS, configEntries }] }))
       created.push(name);
     return name;
@@ -64,6 +75,7 @@ export async function startKafka(size = 3) {
       const group = `plantrace-test-${randomUUID()}`;
       const flags = { "": through, "-topic": spans, "-group": group, "-dead-letter-topic": dead };
       return {
+        group,
         spans,
         dead,
         alerts,
@@ -88,17 +100,9 @@ export async function startKafka(size = 3) {
       const folder = mkdtempSync(join(tmpdir(), "plantrace-kafka-"));
       const files = values.map((_, at) => join(folder, `${at}`));
       for (const [at, value] of values.entries()) writeFileSync(files[at], value);
-      await kcat("-P", "-t", name, "-z", codec, ...files).finally(() => rmSync(folder, { recursive: true }));
+      await kcat(brokers, "-P", "-t", name, "-z", codec, ...files).finally(() => rmSync(folder, { recursive: true }));
     },
-    async read(name: string) {
-      const { stdout } = await kcat("-C", "-t", name, "-o", "beginning", "-e", "-J", "-q");
-      const lines = stdout.split("\n").filter(Boolean);
-      return lines.map((line) => {
-        const { key, payload, headers = [] } = JSON.parse(line);
-        const pairs = headers.flatMap((header, at) => (at % 2 ? [] : [[header, headers[at + 1]]]));
-        return { key, value: payload, headers: Object.fromEntries(pairs) };
-      });
-    },
+    read: (name: string) => readTopic(brokers, name),
     async remove() {
       if (created.length > 0) await admin.deleteTopics({ topics: created });
       await Promise.all([admin.disconnect(), producer.disconnect()]);

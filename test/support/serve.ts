@@ -9,8 +9,12 @@ import { onTestFinished, vi } from "vitest";
 const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 /** Polls until `check` stops throwing. */
-export function eventually<Value>(check: () => Value | Promise<Value>, timeout = 45_000): Promise<Value> {
-  return vi.waitFor(check, { timeout, interval: 25 });
+export function eventually<Value>(
+  check: () => Value | Promise<Value>,
+  timeout = 45_000,
+  interval = 25,
+): Promise<Value> {
+  return vi.waitFor(check, { timeout, interval });
 }
 
 /** A folder that lasts until the test ends. */

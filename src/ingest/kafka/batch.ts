@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import type { IngestMetrics } from "../../metrics/ingest.js";
 import { InputError } from "../../model/input-error.js";
 import type { Decoded } from "../../otlp/decode.js";
@@ -18,13 +19,23 @@ const SLICE_BYTES = 1024 * 1024;
 /** What a message counts for beyond its value, so that a slice's dead letters fit in one send. */
 const MESSAGE_OVERHEAD_BYTES = 512;
 const PAUSE_MS = 1000;
+/** Partitions are read side by side, but slices with a message this large take turns: the heap has room for one. */
+const LARGE_BYTES = 4 * SLICE_BYTES;
+const inTurn = pLimit(1);
+
+interface Slice {
+  readonly messages: readonly Message[];
+  readonly bytes: number;
+  readonly lastOffset: bigint;
+}
 
 /** Stores a batch and commits what was stored. When it cannot, the partition pauses and the rest comes again. */
 export async function takeBatch(batch: Batch, parts: BatchParts): Promise<void> {
-  for (const { messages, last } of slices(batch.messages)) {
+  for await (const { messages, bytes, lastOffset } of slices(batch)) {
     if (!batch.isWanted()) return;
     try {
-      await takeSlice(batch, messages, parts);
+      const take = (): Promise<void> => takeSlice(batch, messages, parts);
+      await (bytes > LARGE_BYTES ? inTurn(take) : take());
     } catch (error) {
       if (!(error instanceof BrokerError)) parts.ingest.refused("store");
       const cause = error instanceof BrokerError ? { reason: error.message } : { error };
@@ -32,20 +43,22 @@ export async function takeBatch(batch: Batch, parts: BatchParts): Promise<void> 
       void pauseUntilReady(batch, parts.store);
       return;
     }
-    await batch.commit(last);
+    await batch.commit(lastOffset);
   }
 }
 
-function* slices(all: readonly Message[]): Generator<{ messages: Message[]; last: Message }> {
-  let from = 0;
+async function* slices(batch: Batch): AsyncGenerator<Slice> {
+  let messages: Message[] = [];
   let bytes = 0;
-  for (const [at, last] of all.entries()) {
-    bytes += MESSAGE_OVERHEAD_BYTES + (last.value?.length ?? 0);
-    if (bytes < SLICE_BYTES && at < all.length - 1) continue;
-    yield { messages: all.slice(from, at + 1), last };
-    from = at + 1;
+  for await (const message of batch.messages) {
+    messages.push(message);
+    bytes += MESSAGE_OVERHEAD_BYTES + (message.value?.length ?? 0);
+    if (bytes < SLICE_BYTES || message.offset === batch.lastOffset) continue;
+    yield { messages, bytes, lastOffset: message.offset };
+    messages = [];
     bytes = 0;
   }
+  yield { messages, bytes, lastOffset: batch.lastOffset };
 }
 
 async function takeSlice({ topic, partition }: Batch, messages: readonly Message[], parts: BatchParts): Promise<void> {

@@ -1,11 +1,10 @@
-import type { Lag } from "../../metrics/kafka.js";
 import type { InputError } from "../../model/input-error.js";
 
 export interface Message {
-  readonly offset: string;
+  readonly offset: bigint;
   readonly key: Buffer | null;
   readonly value: Buffer | null;
-  /** Set when the batch that held it could not be decompressed. */
+  /** Set when the batch that held it could not be read. */
   readonly fault?: InputError;
 }
 
@@ -13,9 +12,12 @@ export interface Message {
 export interface Batch {
   readonly topic: string;
   readonly partition: number;
-  readonly messages: readonly Message[];
-  /** Commits up to and including this message. What is not committed is fetched again. */
-  commit(message: Message): Promise<void>;
+  /** Decompressed as they are asked for. */
+  readonly messages: AsyncIterable<Message>;
+  /** Past the last message's, if compaction has removed some. */
+  readonly lastOffset: bigint;
+  /** Commits up to and including this offset. What is not committed is fetched again. */
+  commit(offset: bigint): Promise<void>;
   /** Fetches nothing more of this partition until the function that it returns is called. */
   pause(): () => void;
   /** False once the member is leaving. */
@@ -28,11 +30,24 @@ export interface Subscription {
   onBatch(batch: Batch): Promise<void>;
   /** The group's coordinator has just answered a join or a heartbeat. */
   onAlive(): void;
+  /** The group's offset is no longer in the partition, which goes on from its earliest. */
+  onOffsetLost(topic: string, partition: number): void;
+}
+
+/** Where a partition starts and ends, and where the group is in it. */
+export interface Position {
+  readonly topic: string;
+  readonly partition: number;
+  readonly low: number;
+  readonly high: number;
+  readonly committed: number | undefined;
 }
 
 /** One stay in a consumer group. It does not rejoin after a failure. */
 export interface Member {
   readonly failure: Promise<BrokerError>;
+  /** Commits the start of those of its partitions that have no offset yet. Without one, a loss there goes unseen. */
+  anchor(positions: readonly Position[]): Promise<void>;
   leave(): Promise<void>;
 }
 
@@ -47,7 +62,7 @@ export interface Broker {
   join(subscription: Subscription): Member;
   /** Resolves once every in-sync replica has the messages. Rejects with a `BrokerError`. */
   send(topic: string, messages: readonly Outgoing[]): Promise<void>;
-  lags(group: string, topics: readonly string[]): Promise<Lag[]>;
+  positions(group: string, topics: readonly string[]): Promise<Position[]>;
   close(): void;
 }
 

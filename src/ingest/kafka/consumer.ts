@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Lag } from "../../metrics/kafka.js";
 import { type BatchParts, takeBatch } from "./batch.js";
-import { type Broker, BrokerError } from "./broker.js";
+import { type Broker, BrokerError, type Member, type Position } from "./broker.js";
 
 export interface ConsumerParts extends BatchParts {
   readonly broker: Broker;
@@ -22,6 +23,10 @@ const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 10_000;
 const LAG_EVERY_MS = 5000;
 
+function lagOf({ topic, partition, low, high, committed = low }: Position): Lag {
+  return { topic, partition, messages: Math.max(0, high - Math.max(low, committed)) };
+}
+
 /** Keeps a member in the group until stopped: one that fails or goes silent is replaced. */
 export function startConsumer(parts: ConsumerParts): Consumer {
   const { broker, group, topics, metrics, log } = parts;
@@ -30,6 +35,7 @@ export function startConsumer(parts: ConsumerParts): Consumer {
   const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
   let aliveAt: number | undefined;
   let retryMs = FIRST_RETRY_MS;
+  let member: Member | undefined;
 
   async function stay(): Promise<void> {
     let end = (_?: BrokerError): void => {};
@@ -39,7 +45,7 @@ export function startConsumer(parts: ConsumerParts): Consumer {
     const onStop = (): void => end();
     const silence = setTimeout(() => end(new BrokerError("the group's coordinator went silent")), GIVE_UP_MS);
     let isOver = false;
-    const member = broker.join({
+    member = broker.join({
       group,
       topics,
       async onBatch(batch) {
@@ -51,6 +57,10 @@ export function startConsumer(parts: ConsumerParts): Consumer {
         if (aliveAt === undefined) log.info("consuming from Kafka", { group, topics });
         aliveAt = Date.now();
         silence.refresh();
+      },
+      onOffsetLost(topic, partition) {
+        metrics.offsetLost(topic);
+        log.error("Kafka removed messages before they were consumed", { topic, partition });
       },
     });
     signal.addEventListener("abort", onStop);
@@ -74,11 +84,12 @@ export function startConsumer(parts: ConsumerParts): Consumer {
   /** From the brokers rather than from fetches, so that it also grows for a partition that is paused or has no reader. */
   async function watchLag(): Promise<void> {
     while (!signal.aborted) {
-      const lags = await broker.lags(group, topics).catch((error: BrokerError) => {
+      const positions = await broker.positions(group, topics).catch((error: BrokerError) => {
         if (aliveAt !== undefined) log.warn("the Kafka lag is not known", { reason: error.message });
         return [];
       });
-      metrics.lag(lags);
+      metrics.lag(positions.map(lagOf));
+      if (aliveAt !== undefined) void member?.anchor(positions);
       await pause(LAG_EVERY_MS);
     }
   }

@@ -22,7 +22,7 @@ export async function sendDeadLetters(letters: readonly DeadLetter[], parts: Dea
   const [first] = letters;
   if (!first) return;
   const { topic, partition, message, reason } = first;
-  const fields = { topic, partition, offset: message.offset, reason, count: letters.length };
+  const fields = { topic, partition, offset: `${message.offset}`, reason, count: letters.length };
   const whole = letters.map(outgoing);
   try {
     // A topic with a smaller limit than its source still takes the reason and the position.
@@ -48,7 +48,7 @@ function outgoing({ topic, partition, message: { offset, key, value }, reason }:
       "plantrace-reason": reason,
       "plantrace-topic": topic,
       "plantrace-partition": `${partition}`,
-      "plantrace-offset": offset,
+      "plantrace-offset": `${offset}`,
     },
   };
 }

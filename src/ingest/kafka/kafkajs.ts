@@ -9,10 +9,18 @@ import kafkajs, {
   type Producer,
   type SASLOptions,
 } from "kafkajs";
-import type { Lag } from "../../metrics/kafka.js";
-import { type Batch, type Broker, BrokerError, type KafkaLog, type Member, type Subscription } from "./broker.js";
-import { type Codec, MAX_BATCH_BYTES } from "./codecs.js";
-import { faultOf, recordsOf } from "./record-batch.js";
+import {
+  type Batch,
+  type Broker,
+  BrokerError,
+  type KafkaLog,
+  type Member,
+  type Message,
+  type Position,
+  type Subscription,
+} from "./broker.js";
+import { type Fetched, patchKafkajs } from "./kafkajs-patches.js";
+import { messagesOf } from "./record-batch.js";
 import type { Cluster } from "./settings.js";
 
 const SESSION_TIMEOUT_MS = 30_000;
@@ -24,14 +32,10 @@ const PARTITIONS_AT_ONCE = 8;
 /** Short, because kafkajs nests its retries and cannot cancel them. Callers start afresh instead. */
 const RETRY = { retries: 2, initialRetryTime: 150, restartOnFailure: async () => false };
 
-const { GZIP, Snappy, LZ4, ZSTD } = kafkajs.CompressionTypes;
-const reading = (codec: Codec) => () => ({ decompress: (compressed: Buffer) => recordsOf(codec, compressed) });
-Object.assign(kafkajs.CompressionCodecs, {
-  [GZIP]: reading("gzip"),
-  [Snappy]: reading("snappy"),
-  [LZ4]: reading("lz4"),
-  [ZSTD]: reading("zstd"),
-});
+/** Its log is the only place where kafkajs tells of this. */
+const OFFSET_LOST = "Offset out of range, resetting to default offset";
+
+patchKafkajs();
 
 /** A client with sockets of its own. Its `disconnect` can wait for minutes on a silent broker, and `cut` does not. */
 interface Line {
@@ -39,12 +43,17 @@ interface Line {
   cut(): void;
 }
 
+type Open = (onOffsetLost?: Subscription["onOffsetLost"]) => Line;
+
 export function openBroker(cluster: Cluster, log: KafkaLog): Broker {
   const lines = new Set<Line>();
   let closed = false;
-  const open = (): Line => {
+  const open: Open = (onOffsetLost) => {
     if (closed) throw new BrokerError("the client is closed");
-    const { kafka, cut } = openLine(cluster, log);
+    const { kafka, cut } = openLine(cluster, (entry) => {
+      if (entry.log.message === OFFSET_LOST) onOffsetLost?.(entry.log.topic, entry.log.partition);
+      else forward(entry, log);
+    });
     const line = { kafka, cut: () => void (lines.delete(line) && cut()) };
     lines.add(line);
     return line;
@@ -56,13 +65,13 @@ export function openBroker(cluster: Cluster, log: KafkaLog): Broker {
     kafka.producer({ retry: RETRY, createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
 
   return {
-    join: (subscription) => join(open(), subscription),
+    join: (subscription) => join(open, subscription),
     async send(topic, messages) {
       const withProducer = producers.get(topic) ?? reconnecting(open, producer);
       producers.set(topic, withProducer);
       await withProducer((client) => client.send({ topic, acks: -1, messages: [...messages] }));
     },
-    lags: (group, topics) => withAdmin((admin) => lags(admin, group, topics)),
+    positions: (group, topics) => withAdmin((admin) => positions(admin, group, topics)),
     close() {
       closed = true;
       for (const line of lines) line.cut();
@@ -70,7 +79,7 @@ export function openBroker(cluster: Cluster, log: KafkaLog): Broker {
   };
 }
 
-function openLine({ brokers, tls, sasl }: Cluster, log: KafkaLog): Line {
+function openLine({ brokers, tls, sasl }: Cluster, log: (entry: LogEntry) => void): Line {
   const sockets = new Set<Socket>();
   let isCut = false;
   const kafka = new kafkajs.Kafka({
@@ -80,7 +89,7 @@ function openLine({ brokers, tls, sasl }: Cluster, log: KafkaLog): Line {
     retry: RETRY,
     connectionTimeout: 10_000,
     logLevel: kafkajs.logLevel.INFO,
-    logCreator: () => (entry) => forward(entry, log),
+    logCreator: () => log,
     socketFactory({ host, port, onConnect }) {
       if (isCut) throw new Error("the client is closed");
       const socket = tls
@@ -99,7 +108,7 @@ function openLine({ brokers, tls, sasl }: Cluster, log: KafkaLog): Line {
   };
 }
 
-/** kafkajs logs every routine rebalance as an error. Only the group's own warnings, such as a lost offset, are news. */
+/** kafkajs logs every routine rebalance as an error. Only the group's own warnings are news. */
 function forward({ namespace, level, log: { message, broker, topic, partition, error } }: LogEntry, log: KafkaLog) {
   const isNews = namespace === "ConsumerGroup" && level <= kafkajs.logLevel.WARN;
   const reason = typeof error === "string" ? error : undefined;
@@ -107,7 +116,7 @@ function forward({ namespace, level, log: { message, broker, topic, partition, e
 }
 
 /** Runs tasks on one client, and replaces it after any failure but a broker's refusal. */
-function reconnecting<Client extends Admin | Producer>(open: () => Line, create: (kafka: Kafka) => Client) {
+function reconnecting<Client extends Admin | Producer>(open: Open, create: (kafka: Kafka) => Client) {
   let current: { line: Line; client: Client; connected: Promise<void> } | undefined;
   return async <Result>(task: (client: Client) => Promise<Result>): Promise<Result> => {
     if (!current) {
@@ -131,24 +140,33 @@ function reconnecting<Client extends Admin | Producer>(open: () => Line, create:
   };
 }
 
-function join({ kafka, cut }: Line, { group, topics, onBatch, onAlive }: Subscription): Member {
+function join(open: Open, { group, topics, onBatch, onAlive, onOffsetLost }: Subscription): Member {
+  /** Its partitions where it has committed nothing since a rebalance or a loss. `anchor` would set the others back. */
+  let untouched = new Set<string>();
+  const { kafka, cut } = open((topic, partition) => {
+    untouched.add(`${topic}/${partition}`);
+    onOffsetLost(topic, partition);
+  });
   const consumer = kafka.consumer({
     groupId: group,
     sessionTimeout: SESSION_TIMEOUT_MS,
     heartbeatInterval: HEARTBEAT_MS,
     maxWaitTimeInMs: FETCH_WAIT_MS,
-    maxBytes: MAX_BATCH_BYTES,
-    maxBytesPerPartition: MAX_BATCH_BYTES,
     retry: RETRY,
   });
   let isLeaving = false;
-  consumer.on(consumer.events.GROUP_JOIN, onAlive);
+  consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => {
+    const assigned = Object.entries(payload.memberAssignment);
+    untouched = new Set(assigned.flatMap(([topic, partitions]) => partitions.map((each) => `${topic}/${each}`)));
+    onAlive();
+  });
   consumer.on(consumer.events.HEARTBEAT, onAlive);
 
   async function eachBatch(payload: EachBatchPayload): Promise<void> {
     // kafkajs sends none during a batch. A failed one fails again after the batch, where kafkajs acts on it.
     const beating = setInterval(() => payload.heartbeat().catch(() => {}), HEARTBEAT_MS / 2);
-    await onBatch(batchOf(payload, () => !isLeaving)).finally(() => clearInterval(beating));
+    const onCommit = () => untouched.delete(`${payload.batch.topic}/${payload.batch.partition}`);
+    await onBatch(batchOf(payload, () => !isLeaving, onCommit)).finally(() => clearInterval(beating));
   }
   async function run(): Promise<void> {
     await consumer.connect();
@@ -162,6 +180,13 @@ function join({ kafka, cut }: Line, { group, topics, onBatch, onAlive }: Subscri
       consumer.on(consumer.events.CRASH, ({ payload }) => resolve(brokerError(payload.error)));
       run().catch((error) => resolve(brokerError(error)));
     }),
+    async anchor(all) {
+      const offsets = all
+        .filter(({ topic, partition, committed }) => committed === undefined && untouched.has(`${topic}/${partition}`))
+        .map(({ topic, partition, low }) => ({ topic, partition, offset: `${low}` }));
+      // It fails while the group rebalances, and the next call makes up for it.
+      if (offsets.length > 0) await consumer.commitOffsets(offsets).catch(() => {});
+    },
     async leave() {
       isLeaving = true;
       await Promise.race([consumer.disconnect().catch(() => {}), sleep(LEAVE_GRACE_MS, undefined, { ref: false })]);
@@ -170,14 +195,18 @@ function join({ kafka, cut }: Line, { group, topics, onBatch, onAlive }: Subscri
   };
 }
 
-function batchOf(payload: EachBatchPayload, isWanted: () => boolean): Batch {
-  const { topic, partition, messages } = payload.batch;
+function batchOf(payload: EachBatchPayload, isWanted: () => boolean, onCommit: () => void): Batch {
+  const { topic, partition, messages, fetchedOffset } = payload.batch as typeof payload.batch & {
+    fetchedOffset: string;
+  };
   return {
     topic,
     partition,
-    messages: messages.map(({ offset, key, value, headers }) => ({ offset, key, value, fault: faultOf(headers) })),
-    commit({ offset }) {
-      payload.resolveOffset(offset);
+    messages: unpacked(messages, BigInt(fetchedOffset)),
+    lastOffset: BigInt(payload.batch.lastOffset()),
+    commit(offset) {
+      onCommit();
+      payload.resolveOffset(`${offset}`);
       // `consumer.commitOffsets` would crash the consumer once its session has expired. This way it rejoins.
       return payload.commitOffsetsIfNecessary(payload.uncommittedOffsets());
     },
@@ -189,14 +218,21 @@ function batchOf(payload: EachBatchPayload, isWanted: () => boolean): Batch {
   };
 }
 
-async function lags(admin: Admin, groupId: string, topics: readonly string[]): Promise<Lag[]> {
-  const all: Lag[] = [];
+/** A broker sends a record batch whole, even if the group has committed a part of it. */
+async function* unpacked(fetched: readonly Fetched[], from: bigint): AsyncGenerator<Message> {
+  for (const { recordBatch, offset, key, value } of fetched) {
+    const messages = recordBatch ? messagesOf(recordBatch) : [{ offset: BigInt(offset), key, value }];
+    for await (const message of messages) if (message.offset >= from) yield message;
+  }
+}
+
+async function positions(admin: Admin, groupId: string, topics: readonly string[]): Promise<Position[]> {
+  const all: Position[] = [];
   for (const { topic, partitions } of await admin.fetchOffsets({ groupId, topics: [...topics] })) {
-    const committed = new Map(partitions.map(({ partition, offset }) => [partition, Number(offset)]));
-    for (const { partition, low, high } of await admin.fetchTopicOffsets(topic)) {
-      const next = Math.max(Number(low), committed.get(partition) ?? 0);
-      all.push({ topic, partition, messages: Math.max(0, Number(high) - next) });
-    }
+    const known = partitions.filter(({ offset }) => Number(offset) >= 0);
+    const offsets = new Map(known.map(({ partition, offset }) => [partition, Number(offset)]));
+    for (const { partition, low, high } of await admin.fetchTopicOffsets(topic))
+      all.push({ topic, partition, low: Number(low), high: Number(high), committed: offsets.get(partition) });
   }
   return all;
 }

@@ -1,72 +1,73 @@
-import { randomUUID } from "node:crypto";
+// Kafka's record batch: https://kafka.apache.org/documentation/#recordbatch
 import protobuf from "protobufjs/minimal.js";
 import { InputError } from "../../model/input-error.js";
-import { MAX_MESSAGE_BYTES } from "../../model/limits.js";
-import { LimitError, tooLarge } from "../../otlp/limits.js";
+import { LimitError } from "../../otlp/limits.js";
+import type { Message } from "./broker.js";
 import { type Codec, inflate } from "./codecs.js";
 
-/** The header that marks a stand-in. It is random so that no producer's message can carry it. */
-const FAULT_HEADER = randomUUID();
-const TOO_LARGE = "too-large";
+/** Where each field of the header starts. The length counts the bytes that follow it. */
+const AT = { firstOffset: 0, length: 8, attributes: 21, lastOffsetDelta: 23, producerId: 43, count: 57, records: 61 };
+const CODECS: readonly (Codec | undefined)[] = [undefined, "gzip", "snappy", "lz4", "zstd"];
+const CODEC_MASK = 0x07;
+const TRANSACTIONAL = 0x10;
+const CONTROL = 0x20;
 
-/** How much each fetch response has inflated to so far, by the memory that it arrived in. */
-const inflatedBytes = new WeakMap<ArrayBufferLike, number>();
-
-/** The client takes this name to mean that the response ends here, and fetches the rest again. */
-class Enough extends Error {
-  override name = "KafkaJSPartialMessageError";
+/** Messages as a producer packed them, not yet decompressed. */
+export interface RecordBatch {
+  readonly bytes: Buffer;
+  readonly firstOffset: bigint;
+  readonly lastOffset: bigint;
+  readonly producerId: bigint;
+  readonly isTransactional: boolean;
+  /** The end of a transaction, which holds no messages. */
+  readonly isControl: boolean;
 }
 
-/**
- * The records of one compressed batch. The client inflates a whole response before it hands over any of it, so an
- * error here would block every partition of that broker for ever. A batch that cannot be read therefore yields
- * stand-ins for its records, which become dead letters.
- */
-export async function recordsOf(codec: Codec, compressed: Buffer): Promise<Buffer> {
-  const before = inflatedBytes.get(compressed.buffer) ?? 0;
-  if (before >= MAX_MESSAGE_BYTES) throw new Enough();
-  // A codec is given a view into the batch, whose header ends with the number of records.
-  const count = Buffer.from(compressed.buffer, compressed.byteOffset - 4, 4).readInt32BE();
-  const records = await inflate(codec, compressed)
-    .then((inflated) => checked(inflated, count))
-    .catch((error) => standIns(compressed, count, error instanceof LimitError ? TOO_LARGE : codec));
-  inflatedBytes.set(compressed.buffer, before + records.length);
-  return records;
+/** The batch that `fetched` starts with. Undefined if it is cut off, as the last one of a fetch may be. */
+export function readRecordBatch(fetched: Buffer): RecordBatch | undefined {
+  if (fetched.length < AT.records) return undefined;
+  const size = AT.length + 4 + fetched.readInt32BE(AT.length);
+  if (size < AT.records || size > fetched.length) return undefined;
+  const firstOffset = fetched.readBigInt64BE(AT.firstOffset);
+  const attributes = fetched.readInt16BE(AT.attributes);
+  return {
+    bytes: fetched.subarray(0, size),
+    firstOffset,
+    lastOffset: firstOffset + BigInt(fetched.readInt32BE(AT.lastOffsetDelta)),
+    producerId: fetched.readBigInt64BE(AT.producerId),
+    isTransactional: (attributes & TRANSACTIONAL) !== 0,
+    isControl: (attributes & CONTROL) !== 0,
+  };
 }
 
-/** Why a message is only a stand-in, if it is one. */
-export function faultOf(headers: Readonly<Record<string, unknown>> = {}): InputError | undefined {
-  const fault = headers[FAULT_HEADER]?.toString();
-  if (fault === undefined) return undefined;
-  return fault === TOO_LARGE ? tooLarge() : new InputError(`its batch is not valid ${fault}`);
-}
-
-/** Snappy has no checksum, so damage may only show here. Each record starts with its length, as a zigzag varint. */
-function checked(records: Buffer, count: number): Buffer {
-  const reader = protobuf.Reader.create(records);
-  for (let left = count; left > 0; left--) {
-    const length = reader.sint32();
-    if (length <= 0) throw new RangeError("an empty record");
-    reader.skip(length);
+/** Never throws. What cannot be read becomes one last message, which has a `fault` and the whole batch as its value. */
+export async function* messagesOf({ bytes, firstOffset, lastOffset }: RecordBatch): AsyncGenerator<Message> {
+  try {
+    const codec = CODECS[bytes.readInt16BE(AT.attributes) & CODEC_MASK];
+    const packed = bytes.subarray(AT.records);
+    const records = protobuf.Reader.create(codec ? await inflate(codec, packed) : packed);
+    for (let left = bytes.readInt32BE(AT.count); left > 0; left--) {
+      const message = readRecord(sized(records) ?? Buffer.alloc(0), firstOffset);
+      if (message.offset < firstOffset || message.offset > lastOffset) throw new RangeError("not of this batch");
+      yield message;
+    }
+  } catch (error) {
+    const fault = error instanceof LimitError ? error : new InputError("its record batch is damaged");
+    yield { offset: lastOffset, key: null, value: bytes, fault };
   }
-  return records;
 }
 
-/** Kafka's record format. The first stand-in holds the whole batch, still compressed. */
-function standIns(compressed: Buffer, count: number, fault: string): Buffer {
-  const headers = Buffer.concat([varint(1), sized(Buffer.from(FAULT_HEADER)), sized(Buffer.from(fault))]);
-  const [attributes, timeDelta, noKey] = [varint(0), varint(0), sized(Buffer.alloc(0))];
-  const records = Array.from({ length: count }, (_, offsetDelta) => {
-    const value = sized(offsetDelta === 0 ? compressed : Buffer.alloc(0));
-    return sized(Buffer.concat([attributes, timeDelta, varint(offsetDelta), noKey, value, headers]));
-  });
-  return Buffer.concat(records);
+/** Kafka's variable-length numbers are protobuf's signed ones. The headers, which come last, are of no use here. */
+function readRecord(record: Buffer, firstOffset: bigint): Message {
+  const reader = protobuf.Reader.create(record);
+  // The attributes and the time.
+  reader.skip(1).skip();
+  return { offset: firstOffset + BigInt(reader.sint32()), key: sized(reader), value: sized(reader) };
 }
 
-function sized(bytes: Buffer): Buffer {
-  return Buffer.concat([varint(bytes.length), bytes]);
-}
-
-function varint(value: number): Uint8Array {
-  return protobuf.Writer.create().sint32(value).finish();
+function sized(reader: protobuf.Reader): Buffer | null {
+  const length = reader.sint32();
+  if (length < 0) return null;
+  const from = reader.pos;
+  return (reader.skip(length).buf as Buffer).subarray(from, from + length);
 }

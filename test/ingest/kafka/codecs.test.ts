@@ -3,7 +3,6 @@ import { compressFrameSync } from "lz4-napi";
 import { compress } from "snappyjs";
 import { expect, test } from "vitest";
 import { type Codec, inflate, MAX_BATCH_BYTES } from "../../../src/ingest/kafka/codecs.js";
-import { recordsOf } from "../../../src/ingest/kafka/record-batch.js";
 import { LimitError } from "../../../src/otlp/limits.js";
 
 const BLOCK = 128 * 1024;
@@ -43,12 +42,4 @@ test.each(WRITERS)("%s is read up to the limit, and refused past it or when cut 
 test("a bare snappy block is refused by the size that it declares", async () => {
   expect((await inflate("snappy", compress(block))).equals(block)).toBe(true);
   await expect(inflate("snappy", Buffer.from("ffffffff07", "hex"))).rejects.toThrow(LimitError);
-});
-
-test("one response inflates to a bounded size, and leaves the rest to the next fetch", async () => {
-  const response = () => Buffer.from(new Uint8Array([0, 0, 0, 0, ...zstd(300)]).buffer, 4);
-  const first = response();
-  for (const batch of [first, first.subarray()]) expect((await recordsOf("zstd", batch)).length).toBe(300 * BLOCK);
-  await expect(recordsOf("zstd", first.subarray())).rejects.toMatchObject({ name: "KafkaJSPartialMessageError" });
-  expect((await recordsOf("zstd", response())).length).toBe(300 * BLOCK);
 });

@@ -10,7 +10,7 @@ afterEach(() => vi.useRealTimers());
 
 function partsWith(broker: object, write = async () => 0) {
   return {
-    broker: { lags: async () => [], ...broker },
+    broker: { positions: async () => [], ...broker },
     store: { write, ready: async () => true },
     group: "plantrace",
     topics: ["spans"],
@@ -27,8 +27,9 @@ function batchOf(...values: string[]) {
   return {
     topic: "spans",
     partition: 0,
-    messages: values.map((value, at) => ({ offset: `${at}`, key: null, value: Buffer.from(value) })),
-    commit: async ({ offset }) => void committed.push(offset),
+    messages: values.map((value, at) => ({ offset: BigInt(at), key: null, value: Buffer.from(value) })),
+    lastOffset: BigInt(values.length - 1),
+    commit: async (offset: bigint) => void committed.push(`${offset}`),
     pause: vi.fn(() => resume),
     isWanted: () => true,
     resume,
@@ -42,6 +43,12 @@ test("a store that fails within a backlog keeps the slices before it committed, 
   await takeBatch(batch, partsWith({}, write));
   expect([batch.committed, batch.pause.mock.calls.length, batch.resume.mock.calls.length]).toEqual([["1"], 1, 0]);
   await eventually(() => expect(batch.resume).toHaveBeenCalled());
+});
+
+test("the offsets that compaction has emptied are committed too", async () => {
+  const batch = { ...batchOf(sessionLine(1).padEnd(2_000_000)), lastOffset: 7n };
+  await takeBatch(batch, partsWith({}));
+  expect(batch.committed).toEqual(["0", "7"]);
 });
 
 test("a dead letter that is too large for its topic goes without its value", async () => {
@@ -69,7 +76,7 @@ test("a dead letter is not committed past while the brokers are away", async () 
 test("a member that goes silent without failing is shown, then replaced", async () => {
   vi.useFakeTimers();
   const leave = vi.fn();
-  const join = vi.fn((_subscription) => ({ failure: new Promise(() => {}), leave }));
+  const join = vi.fn((_subscription) => ({ failure: new Promise(() => {}), anchor: vi.fn(), leave }));
   const consumer = startConsumer(partsWith({ join }));
   onTestFinished(consumer.stop);
   const [{ onAlive }] = join.mock.lastCall;
