@@ -109,7 +109,7 @@ tests:
       - { expr: *firing, eval_time: 16m, exp_samples: [{ labels: '{alertname="PlantraceAnalyzerDown"}', value: 1 }] }
       - { expr: *firing, eval_time: 23m, exp_samples: [{ labels: '{alertname="PlantraceNoAnalyzer"}', value: 1 }] }
 
-  - name: refused spans, and sinks that fail or reject
+  - name: refused spans, and sinks that fail, reject or miss an alert
     interval: 1m
     input_series:
       - &alive { series: 'up{job="plantrace", instance="a"}', values: 1x2000 }
@@ -118,6 +118,8 @@ tests:
       - { series: 'plantrace_alerts_undelivered{sink="slack"}', values: 1x10 }
       - { series: 'plantrace_alert_deliveries_total{sink="slack", outcome="failed"}', values: 0+1x10 }
       - { series: 'plantrace_alert_deliveries_total{sink="webhook", outcome="rejected"}', values: 0x8 1 1 }
+      - { series: 'plantrace_alerts_expired_total{sink="slack"}', values: 0x8 2 2 }
+      - { series: 'plantrace_alerts_expired_total{sink="webhook"}', values: 0x10 }
     promql_expr_test:
       - expr: *firing
         eval_time: 10m
@@ -126,6 +128,7 @@ tests:
           - { labels: '{alertname="PlantraceSpansRefused"}', value: 1 }
           - { labels: '{alertname="PlantraceDeliveryFailing", sink="slack"}', value: 1 }
           - { labels: '{alertname="PlantraceDeliveryRejected", sink="webhook"}', value: 1 }
+          - { labels: '{alertname="PlantraceAlertExpired", sink="slack"}', value: 1 }
 
   - name: a large lag fires, and so does a small one once nothing is consumed
     interval: 1m

@@ -150,6 +150,21 @@ groups:
         annotations:
           summary: "{{ $labels.sink }} rejected an alert"
           description: It will not be sent there again. It is in the alert queue.
+      - alert: PlantraceAlertExpired
+        expr: |-
+          group by (sink) (
+            increase(plantrace_alerts_expired_total[5m]) > 0
+            or plantrace_alerts_expired_total > (
+              last_over_time(plantrace_alerts_expired_total[1d] offset 5m)
+                unless on (instance) (time() - process_start_time_seconds < 300)
+              or 0 * plantrace_alerts_expired_total
+            )
+          )
+        labels:
+          severity: critical
+        annotations:
+          summary: Retention removed an alert that {{ $labels.sink }} never got
+          description: The analyzers' logs have its id. Mend the sink, or lengthen --alerted-retention.
   - name: plantrace-transport
     rules:
       - alert: PlantraceKafkaLag

@@ -130,6 +130,13 @@ and sum by (sink) (increase(plantrace_alert_deliveries_total{outcome="failed"}[1
     summary: "{{ $labels.sink }} rejected an alert",
     description: "It will not be sent there again. It is in the alert queue.",
   },
+  {
+    alert: "PlantraceAlertExpired",
+    expr: anyGrew("sink", "plantrace_alerts_expired_total"),
+    severity: "critical",
+    summary: "Retention removed an alert that {{ $labels.sink }} never got",
+    description: "The analyzers' logs have its id. Mend the sink, or lengthen --alerted-retention.",
+  },
 ];
 
 /** Apart from the rest, so that a deployment without Kafka and the Collector can drop the group. */

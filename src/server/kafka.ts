@@ -7,12 +7,13 @@ import { kafkaMetrics } from "../metrics/kafka.js";
 import type { Metrics } from "../metrics/metrics.js";
 import { InputError } from "../model/input-error.js";
 import type { Store } from "../store/store.js";
+import type { Decoder } from "../worker/decoder.js";
 import { type Log, sparingly } from "./log.js";
 
 export interface Kafka {
   readonly sinks: readonly Sink[];
   /** Returns the way to stop. */
-  consume(store: Store): () => Promise<void>;
+  consume(store: Store, decoder: Decoder): () => Promise<void>;
   /** Why the server is not ready, if Kafka is the reason. */
   trouble(): string | undefined;
   close(): Promise<void>;
@@ -42,10 +43,11 @@ export async function openKafka(flags: Partial<KafkaOptions>, metrics: Metrics, 
 
   return {
     sinks: options.kafkaAlertsTopic ? [kafkaSink(broker, options.kafkaAlertsTopic)] : [],
-    consume(store) {
+    consume(store, decoder) {
       consumer = startConsumer({
         broker,
         store,
+        decoder,
         group: options.kafkaGroup,
         topics: options.kafkaTopic,
         deadLetterTopic: options.kafkaDeadLetterTopic,

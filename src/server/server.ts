@@ -78,7 +78,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const take: Take = (...request) => decoder.take(...request);
     const { url, grpcUrl, close } = await openPorts(options, { store, take, metrics, log, views, unready });
     stops.push(close);
-    if (kafka) stops.push(kafka.consume(store));
+    if (kafka) stops.push(kafka.consume(store, decoder));
 
     const publicUrl = options.publicUrl?.href.replace(/\/$/, "") ?? url;
     for (const sink of sinks) {

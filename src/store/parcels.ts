@@ -20,7 +20,7 @@ export interface Incoming extends Arrival {
 }
 
 /** Does all the work on records that needs no database. */
-export function* pack(records: readonly Telemetry[]): Generator<Parcel> {
+export function* pack(records: Iterable<Telemetry>): Generator<Parcel> {
   let parcel: Incoming[] = [];
   let bytes = 0;
   for (const record of records) {

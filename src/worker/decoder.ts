@@ -1,3 +1,4 @@
+import { type Codec, inflate, isNative } from "../ingest/kafka/codecs.js";
 import { InputError } from "../model/input-error.js";
 import { MAX_LIGHT_BYTES } from "../model/limits.js";
 import type { Encoding } from "../otlp/decode.js";
@@ -34,6 +35,32 @@ export class Decoder {
     return { taken: decoded.taken, rejected: decoded.rejected };
   }
 
+  /** The same for Kafka's messages. Gives, for each, what it held or why it is of no use. */
+  async takeMessages(values: readonly Uint8Array[]): Promise<(jobs.Counts | InputError)[]> {
+    const outcomes: (jobs.Counts | InputError)[] = [];
+    let most = values.length;
+    while (outcomes.length < values.length) {
+      const next = values.slice(outcomes.length, outcomes.length + most);
+      const bytes = next.reduce((sum, value) => sum + value.length, 0);
+      const decoded = await this.run("messages", next.map(alone), bytes);
+      if (!("reason" in decoded)) {
+        await this.store.writeParcels(decoded.parcels);
+        for (const outcome of decoded.outcomes) outcomes.push("reason" in outcome ? errorOf(outcome) : outcome);
+      } else if (next.length === 1) outcomes.push(errorOf(decoded));
+      // One of them broke the job, and the others must not share the blame.
+      else most = 1;
+    }
+    return outcomes;
+  }
+
+  /** Decompresses a record batch of Kafka. */
+  async inflate(codec: Codec, compressed: Buffer): Promise<Uint8Array> {
+    if (isNative(codec)) return inflate(codec, compressed);
+    const inflated = await this.run("inflated", { codec, bytes: alone(compressed) }, compressed.length);
+    if ("reason" in inflated) throw errorOf(inflated);
+    return inflated;
+  }
+
   close(): Promise<void> {
     return this.pool.close();
   }
@@ -43,7 +70,7 @@ export class Decoder {
     name: Name,
     input: Parameters<(typeof jobs)[Name]>[0],
     bytes: number,
-  ): Promise<ReturnType<(typeof jobs)[Name]> | jobs.Refusal> {
+  ): Promise<Awaited<ReturnType<(typeof jobs)[Name]>> | jobs.Refusal> {
     for (const lane of [bytes > MAX_LIGHT_BYTES ? "heavy" : "light", "heavy"] as const) {
       try {
         return await this.pool.run(name, input, lane);
@@ -57,4 +84,9 @@ export class Decoder {
 
 function errorOf({ reason, isTooLarge }: jobs.Refusal): InputError {
   return isTooLarge ? new LimitError(reason) : new InputError(reason);
+}
+
+/** A thread would get a copy of all the memory that a view lies in. A process gets only the view. */
+function alone(view: Uint8Array): Uint8Array {
+  return view.length > MAX_LIGHT_BYTES ? view : new Uint8Array(view);
 }

@@ -2,15 +2,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { IngestMetrics } from "../../metrics/ingest.js";
 import { InputError } from "../../model/input-error.js";
-import type { Decoded } from "../../otlp/decode.js";
 import { LimitError } from "../../otlp/limits.js";
 import type { Store } from "../../store/store.js";
+import type { Decoder } from "../../worker/decoder.js";
 import { type Batch, BrokerError, type Message } from "./broker.js";
 import { type DeadLetterParts, sendDeadLetters } from "./dead-letters.js";
-import { decodeMessage } from "./message.js";
 
 export interface BatchParts extends DeadLetterParts {
-  readonly store: Pick<Store, "write" | "ready">;
+  readonly store: Pick<Store, "ready">;
+  readonly decoder: Pick<Decoder, "takeMessages" | "inflate">;
   readonly ingest: IngestMetrics;
 }
 
@@ -18,8 +18,9 @@ export interface BatchParts extends DeadLetterParts {
 const SLICE_BYTES = 1024 * 1024;
 /** What a message counts for beyond its value, so that a slice's dead letters fit in one send. */
 const MESSAGE_OVERHEAD_BYTES = 512;
+const NOTHING = Buffer.alloc(0);
 const PAUSE_MS = 1000;
-/** Partitions are read side by side, but slices with a message this large take turns: the heap has room for one. */
+/** Partitions are read side by side, but slices with a message this large take turns: memory has room for one. */
 const LARGE_BYTES = 4 * SLICE_BYTES;
 const inTurn = pLimit(1);
 
@@ -31,7 +32,7 @@ interface Slice {
 
 /** Stores a batch and commits what was stored. When it cannot, the partition pauses and the rest comes again. */
 export async function takeBatch(batch: Batch, parts: BatchParts): Promise<void> {
-  for await (const { messages, bytes, lastOffset } of slices(batch)) {
+  for await (const { messages, bytes, lastOffset } of slices(batch, parts)) {
     if (!batch.isWanted()) return;
     try {
       const take = (): Promise<void> => takeSlice(batch, messages, parts);
@@ -47,10 +48,10 @@ export async function takeBatch(batch: Batch, parts: BatchParts): Promise<void> 
   }
 }
 
-async function* slices(batch: Batch): AsyncGenerator<Slice> {
+async function* slices(batch: Batch, { decoder }: BatchParts): AsyncGenerator<Slice> {
   let messages: Message[] = [];
   let bytes = 0;
-  for await (const message of batch.messages) {
+  for await (const message of batch.messages((codec, compressed) => decoder.inflate(codec, compressed))) {
     messages.push(message);
     bytes += MESSAGE_OVERHEAD_BYTES + (message.value?.length ?? 0);
     if (bytes < SLICE_BYTES || message.offset === batch.lastOffset) continue;
@@ -62,21 +63,18 @@ async function* slices(batch: Batch): AsyncGenerator<Slice> {
 }
 
 async function takeSlice({ topic, partition }: Batch, messages: readonly Message[], parts: BatchParts): Promise<void> {
-  const good: Decoded[] = [];
-  const bad: { message: Message; error: InputError }[] = [];
-  for (const message of messages) {
-    const result = decodeMessage(message);
-    if (result instanceof InputError) bad.push({ message, error: result });
-    else good.push(result);
-  }
-
-  await parts.store.write(good.flatMap(({ records }) => records));
-  const letters = bad.map(({ message, error }) => ({ topic, partition, message, reason: error.message }));
+  const values = messages.map(({ value, fault }) => (value && !fault ? value : NOTHING));
+  const outcomes = (await parts.decoder.takeMessages(values)).map((outcome, at) => messages[at]?.fault ?? outcome);
+  const letters = messages.flatMap((message, at) => {
+    const outcome = outcomes[at];
+    return outcome instanceof InputError ? [{ topic, partition, message, reason: outcome.message }] : [];
+  });
   await sendDeadLetters(letters, parts);
 
-  for (const { records, rejected } of good)
-    parts.ingest.taken(records[0]?.signal === "log" ? "logs" : "traces", records.length, rejected.length);
-  for (const { error } of bad) parts.ingest.refused(error instanceof LimitError ? "too-large" : "malformed");
+  for (const outcome of outcomes) {
+    if (outcome instanceof InputError) parts.ingest.refused(outcome instanceof LimitError ? "too-large" : "malformed");
+    else parts.ingest.taken(outcome.signal, outcome.taken, outcome.rejected);
+  }
 }
 
 async function pauseUntilReady(batch: Batch, store: BatchParts["store"]): Promise<void> {

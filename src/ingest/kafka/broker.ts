@@ -1,4 +1,5 @@
 import type { InputError } from "../../model/input-error.js";
+import type { Inflate } from "./codecs.js";
 
 export interface Message {
   readonly offset: bigint;
@@ -13,7 +14,7 @@ export interface Batch {
   readonly topic: string;
   readonly partition: number;
   /** Decompressed as they are asked for. */
-  readonly messages: AsyncIterable<Message>;
+  messages(inflate: Inflate): AsyncIterable<Message>;
   /** Past the last message's, if compaction has removed some. */
   readonly lastOffset: bigint;
   /** Commits up to and including this offset. What is not committed is fetched again. */

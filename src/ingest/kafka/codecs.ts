@@ -1,7 +1,6 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { Decompress } from "fzstd";
-import { decompressFrame } from "lz4-napi";
 import { uncompress } from "snappyjs";
 import { MAX_MESSAGE_BYTES } from "../../model/limits.js";
 import { tooLarge } from "../../otlp/limits.js";
@@ -15,6 +14,13 @@ const LZ4_MAX_RATIO = 255;
 
 const CODECS = { gzip, snappy, lz4, zstd };
 export type Codec = keyof typeof CODECS;
+
+export type Inflate = (codec: Codec, compressed: Buffer) => Promise<Uint8Array>;
+
+/** These run on Node's own threads. The others are JavaScript, and block the thread that calls them. */
+export function isNative(codec: Codec): boolean {
+  return codec === "gzip" || codec === "lz4";
+}
 
 /** Throws a `LimitError` rather than take much more memory than one batch may, and any other error for damaged data. */
 export async function inflate(codec: Codec, compressed: Buffer): Promise<Buffer> {
@@ -67,6 +73,8 @@ async function lz4(frame: Buffer): Promise<Buffer> {
     if (most > MAX_BATCH_BYTES + blockLimit) throw tooLarge();
     at += 4 + size + (flags & 0x10 ? 4 : 0);
   }
+  // A native addon, which a server without Kafka need not load.
+  const { decompressFrame } = await import("lz4-napi");
   return decompressFrame(frame.subarray(0, at + 4 + (flags & 0x04 ? 4 : 0)));
 }
 

@@ -19,6 +19,7 @@ import {
   type Position,
   type Subscription,
 } from "./broker.js";
+import type { Inflate } from "./codecs.js";
 import { type Fetched, patchKafkajs } from "./kafkajs-patches.js";
 import { messagesOf } from "./record-batch.js";
 import type { Cluster } from "./settings.js";
@@ -202,7 +203,7 @@ function batchOf(payload: EachBatchPayload, isWanted: () => boolean, onCommit: (
   return {
     topic,
     partition,
-    messages: unpacked(messages, BigInt(fetchedOffset)),
+    messages: (inflate) => unpacked(messages, BigInt(fetchedOffset), inflate),
     lastOffset: BigInt(payload.batch.lastOffset()),
     commit(offset) {
       onCommit();
@@ -219,9 +220,9 @@ function batchOf(payload: EachBatchPayload, isWanted: () => boolean, onCommit: (
 }
 
 /** A broker sends a record batch whole, even if the group has committed a part of it. */
-async function* unpacked(fetched: readonly Fetched[], from: bigint): AsyncGenerator<Message> {
+async function* unpacked(fetched: readonly Fetched[], from: bigint, inflate: Inflate): AsyncGenerator<Message> {
   for (const { recordBatch, offset, key, value } of fetched) {
-    const messages = recordBatch ? messagesOf(recordBatch) : [{ offset: BigInt(offset), key, value }];
+    const messages = recordBatch ? messagesOf(recordBatch, inflate) : [{ offset: BigInt(offset), key, value }];
     for await (const message of messages) if (message.offset >= from) yield message;
   }
 }

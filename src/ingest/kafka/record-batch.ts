@@ -3,7 +3,7 @@ import protobuf from "protobufjs/minimal.js";
 import { InputError } from "../../model/input-error.js";
 import { LimitError } from "../../otlp/limits.js";
 import type { Message } from "./broker.js";
-import { type Codec, inflate } from "./codecs.js";
+import type { Codec, Inflate } from "./codecs.js";
 
 /** Where each field of the header starts. The length counts the bytes that follow it. */
 const AT = { firstOffset: 0, length: 8, attributes: 21, lastOffsetDelta: 23, producerId: 43, count: 57, records: 61 };
@@ -41,11 +41,15 @@ export function readRecordBatch(fetched: Buffer): RecordBatch | undefined {
 }
 
 /** Never throws. What cannot be read becomes one last message, which has a `fault` and the whole batch as its value. */
-export async function* messagesOf({ bytes, firstOffset, lastOffset }: RecordBatch): AsyncGenerator<Message> {
+export async function* messagesOf(
+  { bytes, firstOffset, lastOffset }: RecordBatch,
+  inflate: Inflate,
+): AsyncGenerator<Message> {
   try {
     const codec = CODECS[bytes.readInt16BE(AT.attributes) & CODEC_MASK];
     const packed = bytes.subarray(AT.records);
-    const records = protobuf.Reader.create(codec ? await inflate(codec, packed) : packed);
+    const { buffer, byteOffset, length } = codec ? await inflate(codec, packed) : packed;
+    const records = protobuf.Reader.create(Buffer.from(buffer, byteOffset, length));
     for (let left = bytes.readInt32BE(AT.count); left > 0; left--) {
       const message = readRecord(sized(records) ?? Buffer.alloc(0), firstOffset);
       if (message.offset < firstOffset || message.offset > lastOffset) throw new RangeError("not of this batch");

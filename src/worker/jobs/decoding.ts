@@ -1,13 +1,26 @@
+import { type Codec, inflate } from "../../ingest/kafka/codecs.js";
+import { decodeMessage } from "../../ingest/kafka/message.js";
 import { InputError } from "../../model/input-error.js";
+import type { Telemetry } from "../../model/telemetry.js";
 import { decodeRequest, type Encoding } from "../../otlp/decode.js";
 import { LimitError } from "../../otlp/limits.js";
 import type { Signal } from "../../otlp/request.js";
 import { type Parcel, pack } from "../../store/parcels.js";
 
+/** Small messages can expand a lot, so a job starts no further one after this many parcels. */
+const ENOUGH_PARCELS = 8;
+
 /** An error loses its class on the way to another thread, so a refusal is a value. */
 export interface Refusal {
   readonly reason: string;
   readonly isTooLarge: boolean;
+}
+
+/** What a Kafka message held. */
+export interface Counts {
+  readonly signal: Signal;
+  readonly taken: number;
+  readonly rejected: number;
 }
 
 export function request(job: {
@@ -20,6 +33,49 @@ export function request(job: {
     return { parcels: [...pack(records)], taken: records.length, rejected };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { reason: error.message, isTooLarge: error instanceof LimitError };
+    return refusalOf(error);
   }
+}
+
+/** Decodes the first few Kafka messages, and at least one. They share parcels, and so commits. */
+export function messages(
+  values: readonly Uint8Array[],
+): { parcels: Parcel[]; outcomes: (Counts | Refusal)[] } | Refusal {
+  const parcels: Parcel[] = [];
+  const outcomes: (Counts | Refusal)[] = [];
+  function* recordsOfEach(): Generator<Telemetry> {
+    for (const value of values) {
+      if (parcels.length >= ENOUGH_PARCELS) return;
+      const decoded = decodeMessage(bufferOf(value));
+      if (decoded instanceof InputError) {
+        outcomes.push(refusalOf(decoded));
+        continue;
+      }
+      const { records, rejected } = decoded;
+      const signal = records[0]?.signal === "log" ? "logs" : "traces";
+      outcomes.push({ signal, taken: records.length, rejected: rejected.length });
+      yield* records;
+    }
+  }
+  try {
+    for (const parcel of pack(recordsOfEach())) parcels.push(parcel);
+    return { parcels, outcomes };
+  } catch {
+    // Whatever went wrong would go wrong again at each retry, and block the partition.
+    return { reason: "the decoder failed on it", isTooLarge: false };
+  }
+}
+
+export function inflated(job: { codec: Codec; bytes: Uint8Array }): Promise<Uint8Array | Refusal> {
+  return inflate(job.codec, bufferOf(job.bytes)).catch((error) =>
+    error instanceof LimitError ? refusalOf(error) : { reason: "it does not decompress", isTooLarge: false },
+  );
+}
+
+function refusalOf(error: InputError): Refusal {
+  return { reason: error.message, isTooLarge: error instanceof LimitError };
+}
+
+function bufferOf({ buffer, byteOffset, length }: Uint8Array): Buffer {
+  return Buffer.from(buffer, byteOffset, length);
 }

@@ -3,15 +3,20 @@ import { kafkaSink } from "../../../src/alerts/sinks/kafka.js";
 import { takeBatch } from "../../../src/ingest/kafka/batch.js";
 import { BrokerError } from "../../../src/ingest/kafka/broker.js";
 import { startConsumer } from "../../../src/ingest/kafka/consumer.js";
-import { sessionLine } from "../../support/otlp.js";
+import { Decoder } from "../../../src/worker/decoder.js";
+import { BrokenJob, Pool } from "../../../src/worker/pool.js";
+import { rawSpan, sessionLine, stringAttributes } from "../../support/otlp.js";
 import { eventually } from "../../support/serve.js";
 
 afterEach(() => vi.useRealTimers());
 
-function partsWith(broker: object, write = async () => 0) {
+function partsWith(broker: object, writeParcels = async () => 0) {
+  const decoder = new Decoder({ writeParcels }, { workers: 1 });
+  onTestFinished(() => decoder.close());
   return {
     broker: { positions: async () => [], ...broker },
-    store: { write, ready: async () => true },
+    store: { ready: async () => true },
+    decoder,
     group: "plantrace",
     topics: ["spans"],
     deadLetterTopic: "dead",
@@ -27,7 +32,7 @@ function batchOf(...values: string[]) {
   return {
     topic: "spans",
     partition: 0,
-    messages: values.map((value, at) => ({ offset: BigInt(at), key: null, value: Buffer.from(value) })),
+    messages: () => values.map((value, at) => ({ offset: BigInt(at), key: null, value: Buffer.from(value) })),
     lastOffset: BigInt(values.length - 1),
     commit: async (offset: bigint) => void committed.push(`${offset}`),
     pause: vi.fn(() => resume),
@@ -49,6 +54,34 @@ test("the offsets that compaction has emptied are committed too", async () => {
   const batch = { ...batchOf(sessionLine(1).padEnd(2_000_000)), lastOffset: 7n };
   await takeBatch(batch, partsWith({}));
   expect(batch.committed).toEqual(["0", "7"]);
+});
+
+test("a message that breaks its job is dead-lettered alone", async () => {
+  const run = Pool.prototype.run;
+  const breaking = vi.spyOn(Pool.prototype, "run").mockImplementation(function (name, values, lane) {
+    if (values.some((value) => `${Buffer.from(value)}` === "costly")) throw new BrokenJob("OUT_OF_TIME");
+    return run.call(this, name, values, lane);
+  });
+  onTestFinished(() => breaking.mockRestore());
+  const [parts, batch] = [
+    partsWith({ send: vi.fn(async () => {}) }),
+    batchOf(sessionLine(1), "costly", sessionLine(2)),
+  ];
+  await takeBatch(batch, parts);
+  expect(parts.broker.send.mock.calls).toMatchObject([["dead", [{ headers: { "plantrace-offset": "1" } }]]]);
+  expect([parts.ingest.taken.mock.calls.length, parts.ingest.refused.mock.calls]).toEqual([2, [["too-large"]]]);
+  expect(batch.committed).toEqual(["2"]);
+});
+
+test("small messages that expand are stored a few at a time, and all of them", async () => {
+  const resource = { attributes: stringAttributes({ note: "x".repeat(20_000) }) };
+  const spans = Array.from({ length: 100 }, () => rawSpan());
+  const value = JSON.stringify({ resourceSpans: [{ resource, scopeSpans: [{ spans }] }] });
+  const write = vi.fn(async () => 0);
+  const parts = partsWith({}, write);
+  await takeBatch(batchOf(...Array(16).fill(value)), parts);
+  expect(write.mock.calls.length).toBeGreaterThan(1);
+  expect(parts.ingest.taken.mock.calls).toEqual(Array(16).fill(["traces", 100, 0]));
 });
 
 test("a dead letter that is too large for its topic goes without its value", async () => {

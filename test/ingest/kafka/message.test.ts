@@ -5,7 +5,7 @@ import { decodeRequest } from "../../../src/otlp/decode.js";
 import { field, protobufLog, protobufRequest, protobufSpan, rawSpan, request } from "../../support/otlp.js";
 
 const FOLDER = "test/fixtures/frameworks";
-const decoded = (value) => decodeMessage({ offset: "0", key: null, value: value === null ? null : Buffer.from(value) });
+const decoded = (value) => decodeMessage(Buffer.from(value));
 
 test.each(readdirSync(FOLDER).filter((name) => /\.(pb|logs\.jsonl)$/.test(name)))("%s reads as over HTTP", (name) => {
   const bytes = readFileSync(`${FOLDER}/${name}`);
@@ -31,7 +31,7 @@ test("protobuf that starts like JSON, and JSON that starts like protobuf, are to
 });
 
 test("an empty message is nothing, and one with only malformed spans is a dead letter", () => {
-  for (const value of [null, "", "{}"]) expect(decoded(value)).toEqual({ records: [], rejected: [] });
+  for (const value of ["", "{}"]) expect(decoded(value)).toEqual({ records: [], rejected: [] });
   const bad = rawSpan({ traceId: "x" });
   expect(decoded(JSON.stringify(request(bad))).message).toMatch(/^no usable record: /);
   expect(decoded(JSON.stringify(request(bad, rawSpan())))).toMatchObject({

@@ -4,6 +4,7 @@ import { compressFrameSync } from "lz4-napi";
 import protobuf from "protobufjs/minimal.js";
 import { compress } from "snappyjs";
 import { expect, test } from "vitest";
+import { inflate } from "../../../src/ingest/kafka/codecs.js";
 import { messagesOf, readRecordBatch } from "../../../src/ingest/kafka/record-batch.js";
 
 const FUZZ = { seed: 14, numRuns: Number(process.env.PLANTRACE_FUZZ_RUNS ?? 500) };
@@ -39,7 +40,7 @@ function batchOf(contents: Content[], codec: number, damage = (records: Buffer) 
 async function read(bytes: Buffer) {
   const batch = readRecordBatch(bytes);
   const messages = [];
-  if (batch) for await (const message of messagesOf(batch)) messages.push(message);
+  if (batch) for await (const message of messagesOf(batch, inflate)) messages.push(message);
   return messages;
 }
 
