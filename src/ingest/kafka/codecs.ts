@@ -1,7 +1,6 @@
+// Each library is loaded on first use, since a server without Kafka needs none of them.
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { Decompress } from "fzstd";
-import { uncompress } from "snappyjs";
 import { MAX_MESSAGE_BYTES } from "../../model/limits.js";
 import { tooLarge } from "../../otlp/limits.js";
 
@@ -36,7 +35,8 @@ function gzip(compressed: Buffer): Promise<Buffer> {
 }
 
 /** Java's producer frames its blocks as the Xerial library does. Go's and librdkafka send one bare block. */
-function snappy(compressed: Buffer): Buffer {
+async function snappy(compressed: Buffer): Promise<Buffer> {
+  const { uncompress } = await import("snappyjs");
   const isFramed = compressed.subarray(0, XERIAL_MAGIC.length).equals(XERIAL_MAGIC);
   const parts: Buffer[] = [];
   let room = MAX_BATCH_BYTES;
@@ -73,12 +73,12 @@ async function lz4(frame: Buffer): Promise<Buffer> {
     if (most > MAX_BATCH_BYTES + blockLimit) throw tooLarge();
     at += 4 + size + (flags & 0x10 ? 4 : 0);
   }
-  // A native addon, which a server without Kafka need not load.
   const { decompressFrame } = await import("lz4-napi");
   return decompressFrame(frame.subarray(0, at + 4 + (flags & 0x04 ? 4 : 0)));
 }
 
-function zstd(compressed: Buffer): Buffer {
+async function zstd(compressed: Buffer): Promise<Buffer> {
+  const { Decompress } = await import("fzstd");
   const parts: Uint8Array[] = [];
   let size = 0;
   new Decompress((part) => {

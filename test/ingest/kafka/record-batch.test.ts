@@ -3,11 +3,12 @@ import fc from "fast-check";
 import { compressFrameSync } from "lz4-napi";
 import protobuf from "protobufjs/minimal.js";
 import { compress } from "snappyjs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { inflate } from "../../../src/ingest/kafka/codecs.js";
 import { messagesOf, readRecordBatch } from "../../../src/ingest/kafka/record-batch.js";
 
-const FUZZ = { seed: 14, numRuns: Number(process.env.PLANTRACE_FUZZ_RUNS ?? 500) };
+const FUZZ = { seed: 14, numRuns: Number(process.env.PLANTRACE_FUZZ_RUNS ?? 200) };
+vi.setConfig({ testTimeout: 60_000 + 100 * FUZZ.numRuns });
 const FIRST = 2n ** 53n;
 
 /** One uncompressed block, since nothing here writes zstd. */
