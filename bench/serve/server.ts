@@ -46,6 +46,7 @@ async function listening(child: ReturnType<typeof spawn>) {
     Number(new RegExp(`^${name} (.*)`, "m").exec(await (await fetch(`${url}/metrics`)).text())?.[1]);
   return {
     url,
+    pid: child.pid,
     alerts,
     metric,
     get: async (path: string) => (await fetch(url + path)).json(),

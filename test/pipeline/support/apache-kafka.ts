@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -96,6 +96,11 @@ export async function startApacheKafka({ listeners = {}, settings = {}, formatFl
     admin,
     shell,
     read: (topic: string) => readTopic(brokers, topic),
+    /** What a topic's messages take on disk. */
+    bytes: (topic: string) =>
+      readdirSync(properties["log.dirs"], { recursive: true, encoding: "utf8" })
+        .filter((path) => path.startsWith(`${topic}-`) && path.endsWith(".log"))
+        .reduce((sum, path) => sum + statSync(join(properties["log.dirs"], path)).size, 0),
     async produce(topic: string, value: string) {
       const producer = client.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
       await producer.connect();
