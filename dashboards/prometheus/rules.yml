@@ -101,7 +101,7 @@ groups:
           severity: warning
         annotations:
           summary: A session could not be analyzed
-          description: The analyzers' logs have its trace id. Look at it by hand.
+          description: The analyzers' logs name it, and its report warns of it. Look at it by hand.
       - alert: PlantraceJudgeFailing
         expr: sum by (outcome) (increase(plantrace_judge_questions_total{outcome=~"failed|capped|unasked"}[10m])) > 0
         for: 15m

@@ -89,7 +89,7 @@ const ANALYZERS: readonly Rule[] = [
     expr: anyGrew("job", "plantrace_analysis_failures_total"),
     severity: "warning",
     summary: "A session could not be analyzed",
-    description: "The analyzers' logs have its trace id. Look at it by hand.",
+    description: "The analyzers' logs name it, and its report warns of it. Look at it by hand.",
   },
   {
     alert: "PlantraceJudgeFailing",

@@ -28,7 +28,7 @@ async function monitored({ analyzers = [], collectors = [] }) {
 
 test("Kafka stops for a while, and the Collector is killed with its queue waiting", async () => {
   const { kafka, collector, analyzer, members, send, agrees, flushed } = await pipeline();
-  await kafka.admin((admin) => admin.createTopics({ topics: [{ topic: "alerts" }] }));
+  await kafka.create("alerts");
   const sink = ["--kafka-alerts-topic", "alerts"];
   const [early, requests] = await Promise.all([analyzer(sink), sdkRequests(12)]);
   await members(1);
@@ -84,8 +84,7 @@ test("spans that Kafka refuses for good raise an alert", async () => {
   const { kafka, collector, send } = await pipeline({
     exporter: { traces: { topic: "small" }, logs: { topic: "small" } },
   });
-  const configEntries = [{ name: "max.message.bytes", value: "70" }];
-  await kafka.admin((admin) => admin.createTopics({ topics: [{ topic: "small", configEntries }] }));
+  await kafka.create("small", { "max.message.bytes": 70 });
   await send([leaked("c-1")]);
   await collector.post({ resourceLogs: [{ scopeLogs: [{ logRecords: [{ body: { stringValue: "up" } }] }] }] }, "logs");
   await (await monitored({ collectors: [collector.metricsUrl] })).fires("PlantraceCollectorSendFailed");

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import kafkajs from "kafkajs";
 import { MAX_BATCH_BYTES } from "../../src/ingest/kafka/codecs.js";
@@ -40,6 +41,21 @@ export async function readTopic(brokers: string, name: string) {
   });
 }
 
+/** False if it exists. kafkajs's own wait for leaders fails when a KRaft broker has yet to hear of the topic. */
+export async function createTopic(admin: kafkajs.Admin, topic: string, settings = {}): Promise<boolean> {
+  const configEntries = Object.entries(settings).map(([name, value]) => ({ name, value: `${value}` }));
+  const topics = [{ topic, numPartitions: PARTITIONS, configEntries }];
+  const isNew = await admin.createTopics({ topics, waitForLeaders: false, timeout: 30_000 });
+  for (const end = Date.now() + 60_000; ; await sleep(50)) {
+    try {
+      await admin.fetchTopicOffsets(topic);
+      return isNew;
+    } catch (error) {
+      if (Date.now() > end) throw error;
+    }
+  }
+}
+
 /** A client for the `real` brokers, or for a new mock cluster. End with `remove`. */
 export async function startKafka(real = process.env.PLANTRACE_TEST_KAFKA) {
   const mock = real ? undefined : await startMock(3);
@@ -58,10 +74,7 @@ export async function startKafka(real = process.env.PLANTRACE_TEST_KAFKA) {
   /** A new, empty topic. The mock makes one when it is first named. */
   async function topic(name = `plantrace-test-${randomUUID()}`, settings = {}): Promise<string> {
     if (!real) return name;
-    const all = { "max.message.bytes": `${MAX_BATCH_BYTES}`, ...settings };
-    const configEntries = Object.entries(all).map(([name, value]) => ({ name, value }));
-    if (await admin.createTopics({ topics: [{ topic: name, numPartitions: PARTITIONS, configEntries }] }))
-      created.push(name);
+    if (await createTopic(admin, name, { "max.message.bytes": MAX_BATCH_BYTES, ...settings })) created.push(name);
     return name;
   }
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import kafkajs from "kafkajs";
 import { yamlOf } from "../../support/deployment.js";
-import { readTopic } from "../../support/kafka.js";
+import { createTopic, readTopic } from "../../support/kafka.js";
 import { daemon, freePort, PROGRAMS } from "./programs.js";
 
 const { services } = yamlOf("docker-compose.yml");
@@ -95,6 +95,7 @@ export async function startApacheKafka({ listeners = {}, settings = {}, formatFl
     client,
     admin,
     shell,
+    create: (topic: string, settings = {}) => admin((admin) => createTopic(admin, topic, settings)),
     read: (topic: string) => readTopic(brokers, topic),
     /** What a topic's messages take on disk. */
     bytes: (topic: string) =>
