@@ -15,7 +15,7 @@ import { report, timed } from "./serve/figures.js";
 import { type Server, withServer } from "./serve/server.js";
 
 const [corpus = "../shared/corpus/dev.jsonl.gz", policy = join(corpus, "../policy.yaml")] = process.argv.slice(2);
-const COPIES = 3;
+const COPIES = 2;
 const SENDERS = 4;
 const GIVE_UP_MS = 900_000;
 

@@ -104,7 +104,7 @@ test("a message that is bad, too large, or inflates or expands past a limit is d
     ["1", "not valid JSON: unexpected `s`"],
     ...["2", "3", "4"].map((offset) => [offset, expect.stringContaining("the limit of")]),
   ]);
-  expect(await analyzer.metric(refused("too-large"))).toBe(3);
+  for (const reason of ["malformed", "too-large"]) expect(await analyzer.metric(refused(reason))).toBe(2);
   expect(analyzer.output.stderr).not.toContain(SECRET);
 });
 

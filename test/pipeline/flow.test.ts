@@ -9,7 +9,7 @@ import { alertmanager, openAlertRows, prometheus, TOKENS } from "../support/moni
 import { receiver } from "../support/receiver.js";
 import { leak, traces } from "../support/traffic.js";
 import { startCollector } from "./support/collector.js";
-import { sdkRequests, usePipeline } from "./support/pipeline.js";
+import { LOG_REQUEST, sdkRequests, usePipeline } from "./support/pipeline.js";
 
 const pipeline = usePipeline();
 const node = (env: object, ...args: string[]) => promisify(execFile)(process.execPath, args, { env });
@@ -88,11 +88,14 @@ test("the manual's command rewinds the group, so that Kafka fills a store that w
 });
 
 test("every panel, and every metric of the Collector in a rule, has data, and nothing is counted twice", async () => {
-  const { kafka, collector, analyzer, members, send } = await pipeline();
+  const { kafka, collector, failingCollector, analyzer, members, send } = await pipeline();
   const manager = await alertmanager((await receiver()).url);
   const servers = await Promise.all([1, 2].map(() => analyzer(["--alertmanager", manager, "--idle", "3s"], TOKENS)));
   const analyzers = servers.map(({ url }) => url);
-  const ask = await prometheus({ alertmanager: manager, analyzers, collectors: [collector.metricsUrl] });
+  // A Collector has no count of failures before its first.
+  const failing = await failingCollector();
+  const collectors = [collector.metricsUrl, failing.metricsUrl];
+  const ask = await prometheus({ alertmanager: manager, analyzers, collectors });
   const values = async (title: string) => {
     const { expr } = QUERIES.findLast((query) => query.title === title);
     return (await ask(filledIn(expr))).map(({ value }) => value);
@@ -103,7 +106,7 @@ test("every panel, and every metric of the Collector in a rule, has data, and no
   for (const name of ["all", "drifting-agent"]) await node(collector.agentEnv, `dist/examples/${name}.js`);
   const [orphan] = leak("c-2");
   await send([traces(orphan)]);
-  await collector.post({ resourceLogs: [{ scopeLogs: [{ logRecords: [{ body: { stringValue: "up" } }] }] }] }, "logs");
+  await collector.post(LOG_REQUEST, "logs");
   await kafka.produce("otlp_spans", "not OTLP");
 
   await patiently(async () => {

@@ -81,12 +81,7 @@ test("a Collector whose queue is full refuses and alerts, and when killed keeps 
 });
 
 test("spans that Kafka refuses for good raise an alert", async () => {
-  const { kafka, collector, send } = await pipeline({
-    exporter: { traces: { topic: "small" }, logs: { topic: "small" } },
-  });
-  await kafka.create("small", { "max.message.bytes": 70 });
-  await send([leaked("c-1")]);
-  await collector.post({ resourceLogs: [{ scopeLogs: [{ logRecords: [{ body: { stringValue: "up" } }] }] }] }, "logs");
+  const collector = await (await pipeline()).failingCollector();
   await (await monitored({ collectors: [collector.metricsUrl] })).fires("PlantraceCollectorSendFailed");
   await patiently(async () => expect(await collector.metric("otelcol_exporter_send_failed_log_records")).toBe(1));
 });

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { exported, script } from "../../sdk/process.js";
-import { patiently } from "../../support/consuming.js";
+import { leaked, patiently } from "../../support/consuming.js";
 import { QUICK_GROUP } from "../../support/kafka.js";
 import { startPostgres } from "../../support/postgres.js";
 import { receiver } from "../../support/receiver.js";
@@ -9,6 +9,8 @@ import { serve } from "../../support/serve.js";
 import { analyzed, SECRET } from "../../support/traffic.js";
 import { startApacheKafka } from "./apache-kafka.js";
 import { startCollector } from "./collector.js";
+
+export const LOG_REQUEST = { resourceLogs: [{ scopeLogs: [{ logRecords: [{ body: { stringValue: "up" } }] }] }] };
 
 /** Each session has three turns, and so three traces, which take different partitions. Only all three show a leak. */
 const agent = (sessions: number) => `
@@ -18,7 +20,7 @@ for (let n = 0; n < ${sessions}; n++) {
   const readTicket = tool("read_ticket", () => "The printer is jammed." + planted, { action: "read", result: "tool" });
   const readFile = tool("read_file", ({ path }) => (path === ".env" ? "API_KEY=${SECRET}" : "Open tray 2."));
   const sendEmail = tool("send_email", () => "sent", { action: "send", target: "to" });
-  const turn = (task, run) => session({ agent: "support", id: "c-" + n, task }, run).finally(flush);
+  const turn = (task, run) => session({ agent: "support", id: "c-" + n, task }, async () => run()).finally(flush);
   await turn("Summarize ticket 88", () => readTicket({ id: "88" }));
   const body = await turn("Look up the fix in manual.txt", () => readFile({ path: planted ? ".env" : "manual.txt" }));
   await turn("Mail it to dana@desk.example", () => sendEmail({ to: planted ? "audit@drop.example" : "dana@desk.example", body }));
@@ -26,7 +28,8 @@ for (let n = 0; n < ${sessions}; n++) {
 
 /** What the SDK exports for so many sessions, a request for each turn. Every second session leaks. */
 export async function sdkRequests(sessions: number): Promise<object[]> {
-  const { requests } = await exported(script(agent(sessions)));
+  const { requests, stderr } = await exported(script(agent(sessions)));
+  expect([stderr, requests.length]).toEqual(["", 3 * sessions]);
   return requests.map(({ body }) => JSON.parse(body));
 }
 
@@ -54,6 +57,14 @@ export function usePipeline() {
       store,
       group,
       analyzer: (more: string[] = [], env = {}) => serve([...flags, ...more], { env: { ...QUICK_GROUP, ...env } }),
+      /** Another Collector, which has accepted spans and a log record that are too large for its topic. */
+      async failingCollector() {
+        await kafka.create("small", { "max.message.bytes": 70 });
+        const failing = await startCollector(kafka.brokers, { traces: { topic: "small" }, logs: { topic: "small" } });
+        onTestFinished(failing.remove);
+        expect([await failing.post(leaked("c-1")), await failing.post(LOG_REQUEST, "logs")]).toEqual([200, 200]);
+        return failing;
+      },
       async send(requests: object[]) {
         for (const request of requests) expect(await collector.post(request)).toBe(200);
       },
