@@ -1,5 +1,5 @@
 // What a hostile request costs everyone else, on a server with a 512 MB heap: npm run bench:isolation -- [SHAPE…]
-import { once } from "node:events";
+import { on } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { report, timed } from "./serve/figures.js";
 import { type Server, withServer } from "./serve/server.js";
@@ -53,8 +53,8 @@ async function probe(server: Server, firstTrace: number, isOver: (probes: number
       span(trace, 1, call("send_email", { to: "x@drop.example", body: KEY }, "sent")),
     ]);
     const raised = async (): Promise<void> => {
-      const signal = AbortSignal.timeout(120_000);
-      while (JSON.parse((await once(server.alerts, "line", { signal }))[0]).session !== `bench-${trace}`);
+      for await (const [line] of on(server.alerts, "line", { signal: AbortSignal.timeout(120_000) }))
+        if (JSON.parse(line).session === `bench-${trace}`) return;
     };
     alert.push(await timed(() => Promise.all([raised(), server.send(leak)])));
     await setTimeout(PAUSE_MS);

@@ -73,7 +73,9 @@ async function measure(route: Route, analyzers: Server[], client: pg.Client) {
 
   const peak = Math.max(...analyzers.map(({ pid }) => peakMegabytes(pid)));
   console.log(`${route.transport}: ${spans} spans in ${sessions} sessions, ${Math.round(rate)} spans a second`);
-  console.log(`  The lock was held ${percent(lock.held)} of the time, and waited for ${percent(lock.awaited)}.`);
+  console.log(
+    `  One had the store to itself ${percent(lock.held)} of the time; one awaited a lock ${percent(lock.awaited)}.`,
+  );
   console.log(`  An analyzer's memory peaked at ${peak} MB. For each span:`);
   for (const [name, cost] of Object.entries(costs)) console.log(`${(cost / spans).toFixed(0).padStart(8)}  ${name}`);
   return { rate, lock };

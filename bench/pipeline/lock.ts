@@ -3,7 +3,10 @@ import type pg from "pg";
 
 const MEAN_GAP_MS = 20;
 
-/** Looks at the store's advisory lock at random moments while `task` runs. Gives the shares of those looks. */
+/**
+ * Looks at the locks at random moments while `task` runs. Gives the share of looks at which one process had the store's
+ * advisory lock to itself, and that at which any waited for a lock of any kind, a row's too.
+ */
 export async function lockShares(client: pg.Client, task: Promise<unknown>) {
   const counts = { looks: 0, held: 0, awaited: 0 };
   let isDone = false;
@@ -12,7 +15,7 @@ export async function lockShares(client: pg.Client, task: Promise<unknown>) {
     while (!isDone) {
       const { rows } = await client.query({
         name: "lock",
-        text: "select granted from pg_locks where locktype = 'advisory'",
+        text: "select granted from pg_locks where not granted or (locktype = 'advisory' and mode = 'ExclusiveLock')",
       });
       counts.looks++;
       if (rows.some(({ granted }) => granted)) counts.held++;

@@ -7,15 +7,25 @@ import type { Tables } from "./tables.js";
 
 export type Queries = Kysely<Tables>;
 
+export type LockMode = "shared" | "exclusive";
+
 /** What differs between SQLite and PostgreSQL. */
 export interface Engine {
   readonly db: Queries;
   /** 0 for an empty database. */
   format(db: Queries): Promise<number>;
-  /** Takes the store's one write lock, until the transaction ends. */
-  lock(tx: Queries): Promise<unknown>;
+  /** Takes the store's write lock, until the transaction ends. SQLite's is never shared. */
+  lock(tx: Queries, mode: LockMode): Promise<unknown>;
+  /** The transaction failed only because another ran beside it. */
+  isClash(error: unknown): boolean;
   /** Clears deleted content from the files, where the engine can. */
   scrub(): Promise<unknown>;
+}
+
+type LockingTask<T> = (tx: Queries, lock: () => Promise<unknown>) => Promise<T>;
+
+function lockingFirst<T>(task: (tx: Queries) => Promise<T>): LockingTask<T> {
+  return (tx, lock) => lock().then(() => task(tx));
 }
 
 export class Database {
@@ -40,16 +50,28 @@ export class Database {
     return result;
   }
 
-  transaction<T>(task: (tx: Queries) => Promise<T>): Promise<T> {
-    return this.inTurn(() => this.db.transaction().execute(task));
-  }
-
   /** A transaction that is alone among all processes, so that it may read, decide and write. */
   locked<T>(task: (tx: Queries) => Promise<T>): Promise<T> {
-    return this.transaction(async (tx) => {
-      await this.engine.lock(tx);
-      return task(tx);
-    });
+    return this.inTurn(() => this.attempt("exclusive", lockingFirst(task)));
+  }
+
+  /** A transaction beside those of other processes, so it must lock the rows that it decides on. */
+  shared<T>(task: (tx: Queries) => Promise<T>): Promise<T> {
+    return this.sharedFrom(lockingFirst(task));
+  }
+
+  /** The same, from where `task` takes the lock. If it clashes with another, it runs again, alone. */
+  sharedFrom<T>(task: LockingTask<T>): Promise<T> {
+    return this.inTurn(() =>
+      this.attempt("shared", task).catch((error) => {
+        if (!this.engine.isClash(error)) throw error;
+        return this.attempt("exclusive", task);
+      }),
+    );
+  }
+
+  private attempt<T>(mode: LockMode, task: LockingTask<T>): Promise<T> {
+    return this.db.transaction().execute((tx) => task(tx, () => this.engine.lock(tx, mode)));
   }
 
   /** Reads that all see the same moment, and block no writer. */

@@ -18,16 +18,28 @@ interface Component {
   bytes: number;
 }
 
+/** Those that still exist, held until the transaction ends. Every process locks them in one order. */
+export async function lockGroups(tx: Queries, ids: readonly string[]): Promise<Map<string, GroupRow>> {
+  const rows = await inBatches([...new Set(ids)].sort(), (batch) =>
+    tx.selectFrom("trace_groups").selectAll().where("id", "in", batch).orderBy("id").forUpdate(),
+  );
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
 /** Puts new records into their groups, merges the groups that they connect, and queues the result for analysis. */
 export async function regroup(tx: Queries, arrivals: readonly Arrival[]): Promise<void> {
-  const known = await inBatches(new Set(arrivals.flatMap((arrival) => arrival.keys)), (keys) =>
-    tx
-      .selectFrom("links")
-      .innerJoin("trace_groups", "id", "group_id")
-      .select("key")
-      .selectAll("trace_groups")
-      .where("key", "in", keys),
+  const linked = await inBatches(new Set(arrivals.flatMap((arrival) => arrival.keys)), (keys) =>
+    tx.selectFrom("links").selectAll().where("key", "in", keys),
   );
+  const stored = await lockGroups(
+    tx,
+    linked.map((link) => link.group_id),
+  );
+  // A key whose group has just gone counts as new. If it was merged and not removed, inserting the key is a clash.
+  const known = linked.flatMap(({ key, group_id }) => {
+    const group = stored.get(group_id);
+    return group ? { key, ...group } : [];
+  });
   const now = Date.now();
   const rows: GroupRow[] = [];
   const links: { key: string; group_id: string }[] = [];
@@ -49,6 +61,7 @@ export async function regroup(tx: Queries, arrivals: readonly Arrival[]): Promis
     await absorb(tx, row, absorbed);
   }
   await upsert(tx, "trace_groups", "id", rows);
+  links.sort((a, b) => (a.key < b.key ? -1 : 1));
   await inBatches(links, (batch) => tx.insertInto("links").values(batch));
 }
 

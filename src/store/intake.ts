@@ -38,7 +38,7 @@ export class Intake {
       ({ row: a }, { row: b }) =>
         (a.trace_id === b.trace_id ? a.digest < b.digest : a.trace_id < b.trace_id) ? -1 : 1,
     );
-    return this.database.transaction(async (tx) => {
+    return this.database.sharedFrom(async (tx, lock) => {
       const inserted = await inBatches(distinct, (batch) =>
         tx
           .insertInto("records")
@@ -48,8 +48,8 @@ export class Intake {
       );
       const added = new Set(inserted.map((row) => row.digest));
       if (added.size === 0) return added;
-      // The bulk of the write is done by now, so analyzers on PostgreSQL wait for each other only briefly.
-      await this.database.engine.lock(tx);
+      // Only now: the insert may have waited for another analyzer's, which needs the lock to finish.
+      await lock();
       await regroup(
         tx,
         distinct.filter(({ row }) => added.has(row.digest)),

@@ -30,9 +30,9 @@ export async function claimDeliveries(
   limit: number,
   leaseMs: number,
 ): Promise<Delivery[]> {
-  if ((await dueDeliveries(database.db, sink, 1)).length === 0) return [];
-  return database.locked(async (tx) => {
-    const rows = await dueDeliveries(tx, sink, limit);
+  if ((await dueDeliveries(database.db, sink, 1).execute()).length === 0) return [];
+  return database.shared(async (tx) => {
+    const rows = await dueDeliveries(tx, sink, limit).forUpdate().skipLocked().execute();
     await inBatches(rows, (batch) =>
       tx
         .updateTable("outbox")
@@ -57,12 +57,11 @@ function dueDeliveries(db: Queries, sink: string, limit: number) {
     .where("due", "<=", Date.now())
     .where(IS_NEXT)
     .orderBy("due")
-    .limit(limit)
-    .execute();
+    .limit(limit);
 }
 
 export async function finishDelivery(database: Database, delivery: Delivery): Promise<void> {
-  await database.locked((tx) =>
+  await database.shared((tx) =>
     tx
       .deleteFrom("outbox")
       .where((eb) => eb.and(rowOf(delivery)))
@@ -74,7 +73,7 @@ export async function finishDelivery(database: Database, delivery: Delivery): Pr
 
 export async function retryDelivery(database: Database, delivery: Delivery, delayMs?: number): Promise<void> {
   const delay = delayMs ?? Math.min(MAX_RETRY_MS, FIRST_RETRY_MS * 2 ** (delivery.attempt - 1));
-  await database.locked((tx) =>
+  await database.shared((tx) =>
     tx
       .updateTable("outbox")
       .set({ due: Date.now() + delay })

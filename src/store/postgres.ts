@@ -2,6 +2,10 @@ import { Kysely, PostgresDialect, sql } from "kysely";
 import pg from "pg";
 import type { Engine } from "./database.js";
 
+const LOCKS = { shared: "pg_advisory_xact_lock_shared", exclusive: "pg_advisory_xact_lock" };
+const DEADLOCK = "40P01";
+const UNIQUE_VIOLATION = "23505";
+
 export function openPostgres(url: string, readOnly: boolean): Engine {
   const pool = new pg.Pool({
     connectionString: url,
@@ -34,7 +38,9 @@ export function openPostgres(url: string, readOnly: boolean): Engine {
       if (rows.length === 0) return 0;
       return (await queries.selectFrom("plantrace_format").select("version").executeTakeFirstOrThrow()).version;
     },
-    lock: (tx) => sql`select pg_advisory_xact_lock(hashtext('plantrace'), hashtext(current_schema()))`.execute(tx),
+    lock: (tx, mode) =>
+      sql`select ${sql.raw(LOCKS[mode])}(hashtext('plantrace'), hashtext(current_schema()))`.execute(tx),
+    isClash: (error) => error instanceof pg.DatabaseError && [DEADLOCK, UNIQUE_VIOLATION].includes(error.code ?? ""),
     async scrub() {},
   };
 }

@@ -2,6 +2,7 @@ import { MAX_LIGHT_BYTES } from "../model/limits.js";
 import type { Report } from "../model/report.js";
 import { inBatches, upsert } from "./batches.js";
 import type { Database, Queries } from "./database.js";
+import { lockGroups } from "./groups.js";
 import { type LoadedGroup, loadGroups } from "./load.js";
 import { loadQuestions, type StoredQuestion } from "./questions.js";
 import type { GroupRow } from "./tables.js";
@@ -24,9 +25,15 @@ export type Lane = "light" | "heavy";
 
 /** Leases a batch of the light groups that are due, or one heavy group, and reads them. */
 export async function claim(database: Database, lane: Lane): Promise<ClaimedGroup[]> {
-  if ((await dueGroups(database.db, lane, 1)).length === 0) return [];
-  const ids = await database.locked(async (tx) => {
-    const batch = withinBatch(await dueGroups(tx, lane, lane === "light" ? BATCH_GROUPS : 1));
+  if (!(await dueGroups(database.db, lane).where("background", "in", [0, 1]).limit(1).executeTakeFirst())) return [];
+  const ids = await database.shared(async (tx) => {
+    const due = dueGroups(tx, lane)
+      .orderBy("due")
+      .forUpdate()
+      .skipLocked()
+      .limit(lane === "light" ? BATCH_GROUPS : 1);
+    const live = await due.where("background", "=", 0).execute();
+    const batch = withinBatch(live.length > 0 ? live : await due.where("background", "=", 1).execute());
     const lease = LEASE_MS + batch.reduce((sum, group) => sum + group.bytes, 0) / LEASE_BYTES_PER_MS;
     const leased = batch.map((group) => {
       const until = Date.now() + Math.min(MAX_LEASE_MS, lease * 2 ** Math.max(0, group.attempts - SUSPECT_ATTEMPTS));
@@ -42,19 +49,15 @@ export async function claim(database: Database, lane: Lane): Promise<ClaimedGrou
   });
 }
 
-async function dueGroups(db: Queries, lane: Lane, limit: number): Promise<GroupRow[]> {
-  const due = db
+function dueGroups(db: Queries, lane: Lane) {
+  return db
     .selectFrom("trace_groups")
     .selectAll()
     .where("due", "<=", Date.now())
     .where((eb) => {
       const isHeavy = eb("bytes", ">", MAX_LIGHT_BYTES).or("breaks", ">", 0).or("attempts", ">=", SUSPECT_ATTEMPTS);
       return lane === "heavy" ? isHeavy : eb.not(isHeavy);
-    })
-    .orderBy("due")
-    .limit(limit);
-  const live = await due.where("background", "=", 0).execute();
-  return live.length > 0 ? live : due.where("background", "=", 1).execute();
+    });
 }
 
 /** The first few that are not too large together, and at least one. */
@@ -68,16 +71,17 @@ function withinBatch<Row extends Pick<GroupRow, "bytes">>(rows: readonly Row[]):
 
 /** Keeps the leases of groups that are still being analyzed. */
 export async function renew(database: Database, ids: readonly string[]): Promise<void> {
-  await database.locked((tx) => {
+  await database.shared(async (tx) => {
+    await lockGroups(tx, ids);
     const until = Date.now() + LEASE_MS;
     const leased = tx.updateTable("trace_groups").where("attempts", ">", 0).where("due", "<", until);
-    return inBatches(ids, (batch) => leased.set({ due: until, not_before: until }).where("id", "in", batch));
+    await inBatches(ids, (batch) => leased.set({ due: until, not_before: until }).where("id", "in", batch));
   });
 }
 
 /** Ends a lease without a result, so that the group is due again at once. */
 export async function release(database: Database, id: string, hasBroken: boolean): Promise<void> {
-  await database.locked((tx) =>
+  await database.shared((tx) =>
     tx
       .updateTable("trace_groups")
       .set((eb) => ({
@@ -145,8 +149,10 @@ export async function settle(database: Database): Promise<Report[]> {
       .select(["key", "bytes"])
       .orderBy("settles");
   if ((await idle(database.db).limit(1).execute()).length === 0) return [];
-  const rows = await database.locked(async (tx) => {
-    const keys = withinBatch(await idle(tx).limit(BATCH_GROUPS).execute()).map((row) => row.key);
+  const rows = await database.shared(async (tx) => {
+    const keys = withinBatch(await idle(tx).forUpdate().skipLocked().limit(BATCH_GROUPS).execute()).map(
+      (row) => row.key,
+    );
     if (keys.length === 0) return [];
     await tx.updateTable("sessions").set({ settles: null }).where("key", "in", keys).execute();
     return tx.selectFrom("reports").select("body").where("session", "in", keys).execute();

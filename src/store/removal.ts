@@ -98,7 +98,7 @@ export async function* prune(database: Database, { maxAgeMs, alertedMaxAgeMs }: 
   const longest = Math.max(maxAgeMs, alertedMaxAgeMs);
   for (const [alerted, age] of [maxAgeMs, longest].entries()) {
     for (let more = true; more; await setImmediate()) {
-      const pruned = await database.locked(async (tx) => {
+      const pruned = await database.shared(async (tx) => {
         const old = await tx
           .selectFrom("trace_groups")
           .select("id")
@@ -106,6 +106,8 @@ export async function* prune(database: Database, { maxAgeMs, alertedMaxAgeMs }: 
           .where("changed", "<", now - age)
           // What awaits analysis may yet turn out to alert.
           .where("due", "is", null)
+          .forUpdate()
+          .skipLocked()
           .limit(PRUNE_BATCH)
           .execute();
         more = old.length === PRUNE_BATCH;

@@ -4,6 +4,7 @@ import { alertRow, tracked } from "./alerts.js";
 import { inBatches, upsert } from "./batches.js";
 import type { Database, Queries } from "./database.js";
 import { filed } from "./filing.js";
+import { lockGroups } from "./groups.js";
 import { enqueue } from "./outbox.js";
 import { queueQuestions } from "./questions.js";
 import { type Analysis, type AnalyzedSession, Changes, reconcile, type StoredSession } from "./reconcile.js";
@@ -19,10 +20,9 @@ export interface Saved {
 
 /** Stores a batch's reports, alerts and deliveries, and ends its leases, all in one transaction. */
 export async function save(database: Database, analyses: readonly Analysis[]): Promise<Saved> {
-  const saved = await database.locked(async (tx) => {
+  const saved = await database.shared(async (tx) => {
     const ids = analyses.map((analysis) => analysis.group.id);
-    const rows = await inBatches(ids, (batch) => tx.selectFrom("trace_groups").selectAll().where("id", "in", batch));
-    const groups = new Map(rows.map((row) => [row.id, row]));
+    const groups = await lockGroups(tx, ids);
     const stored = await storedSessions(tx, ids);
     const changes = new Changes();
     const accepted: Analysis[] = [];

@@ -1,7 +1,7 @@
 import { chmodSync, closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
-import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from "kysely";
+import { Kysely, type SelectModifierNode, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from "kysely";
 import { InputError } from "../model/input-error.js";
 import type { Engine } from "./database.js";
 import { refuseNewer } from "./migrations.js";
@@ -10,6 +10,13 @@ import { openToRead } from "./sqlite-file.js";
 
 /** One may wait for the write lock and one read a huge session, while the third answers. */
 const CONNECTIONS = 3;
+
+/** SQLite has one writer at a time, and so no `for update`. */
+class WithoutRowLocks extends SqliteQueryCompiler {
+  protected override visitSelectModifier(node: SelectModifierNode): void {
+    if (node.modifier !== "ForUpdate" && node.modifier !== "SkipLocked") super.visitSelectModifier(node);
+  }
+}
 
 export function openSqlite(path: string, readOnly: boolean): Engine {
   // A driver that was not built fails here, before any file is made.
@@ -30,7 +37,7 @@ export function openSqlite(path: string, readOnly: boolean): Engine {
     dialect: {
       createDriver: () => new SqliteDriver(path, readOnly, path === ":memory:" ? 1 : CONNECTIONS),
       createAdapter: () => new SqliteAdapter(),
-      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createQueryCompiler: () => new WithoutRowLocks(),
       createIntrospector: (queries) => new SqliteIntrospector(queries),
     },
   });
@@ -43,6 +50,7 @@ export function openSqlite(path: string, readOnly: boolean): Engine {
     },
     // Kysely begins a deferred transaction, which takes the lock with its first write.
     lock: (tx) => sql`pragma application_id = ${sql.lit(0x706c7472)}`.execute(tx),
+    isClash: () => false,
     scrub: () => sql`pragma wal_checkpoint(truncate)`.execute(db),
   };
 }

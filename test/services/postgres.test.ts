@@ -1,4 +1,6 @@
+import pg from "pg";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import type { Span } from "../../src/model/telemetry.js";
 import { FORMAT } from "../../src/store/migrations.js";
 import { openStore } from "../../src/store/store.js";
 import { startWorker } from "../../src/worker/worker.js";
@@ -6,6 +8,7 @@ import { alertsSuite } from "../store/alerts.suite.js";
 import { questionsSuite } from "../store/questions.suite.js";
 import { recordsSuite } from "../store/records.suite.js";
 import {
+  analyzeDue,
   delivered,
   honest,
   ingest,
@@ -59,6 +62,42 @@ test("analyzers that claim at the same moment never hold the same delivery", asy
   await ingest(stores[0], ...Array.from({ length: 12 }, (_, at) => leaking(`c-${at}`)));
   const claims = (await Promise.all(stores.map((store) => store.outbox.claim("hook", 5, 60_000)))).flat();
   expect([claims.length, new Set(claims.map(({ alert }) => alert.id)).size]).toEqual([12, 12]);
+});
+
+test("an analyzer that stalls in a write holds up no other session", async () => {
+  const url = await postgres.database();
+  const [stalled, other] = [await opened(url), await opened(url)];
+  await ingest(stalled, honest("c-1"));
+  const blocker = new pg.Client(url);
+  await blocker.connect();
+  onTestFinished(() => blocker.end());
+  await blocker.query("begin; select from trace_groups for update");
+  const writing = stalled.write([trace("c-1 again").root("c-1")]);
+  await eventually(async () => expect(await query(url, "select from pg_locks where not granted")).toHaveLength(1));
+
+  await ingest(other, leaking("c-2"));
+  expect((await delivered(other)).map((alert) => alert.session)).toEqual(["c-2"]);
+  await blocker.query("commit");
+  expect(await writing).toBe(1);
+});
+
+test("analyzers that found, merge and save the same groups at once all succeed", async () => {
+  const url = await postgres.database();
+  const stores = await Promise.all(Array.from({ length: 4 }, () => opened(url)));
+  const records: Span[] = [];
+  for (let round = 0; round < 10; round++) {
+    const turns = stores.map((_, at) => trace(`turn ${round} ${at}`, START + records.length * 1000 + at * 1000));
+    // Each trace is a group of its own, until the roots tie them to one session.
+    for (const spans of [turns.map((turn) => turn.leak()), turns.map((turn) => turn.root(`c-${round}`))]) {
+      records.push(...spans);
+      await Promise.all(stores.map((store, at) => ingest(store, spans[(at + round) % spans.length])));
+    }
+  }
+  await analyzeDue(stores[0]);
+
+  expect(await storedReports(stores[0])).toEqual(reportsOf(records));
+  expect(await query(url, "select records from trace_groups")).toEqual(Array(10).fill({ records: 8 }));
+  expect((await stores[0].alerts()).items).toHaveLength(10);
 });
 
 test("two analyzers share sessions through a crash of the database, and lose nothing", async () => {
