@@ -35,6 +35,7 @@ const CUTS = {
   values: "some of a call's values",
   passages: "some passages that may have ordered a call",
   targets: "some of a call's very many targets",
+  longTarget: "where a very long target came from",
   findings: "all but the first hundred of a call's like findings",
 } as const satisfies Record<Work, string> & Record<string, string>;
 

@@ -112,7 +112,7 @@ function transfer(call: Invocation, operands: string[]): readonly string[] {
 
 const cloudCopy: Program = (call) => {
   const operands = textsOf(commandLine(call).operands);
-  const verb = operands.slice(0, 3).findIndex((operand) => /^(?:cp|copy|copyto|mv|move|r?sync)$/.test(operand));
+  const verb = operands.findIndex((operand) => /^(?:cp|copy|copyto|mv|move|r?sync)$/.test(operand));
   return verb < 0 ? execute(call) : transfer(call, operands.slice(verb + 1));
 };
 

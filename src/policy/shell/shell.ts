@@ -9,7 +9,6 @@ import {
   type WordPart,
 } from "unbash";
 import type { Allowance } from "../../model/budget.js";
-import { parseTarget } from "../../model/target.js";
 import type { Effect } from "../effect.js";
 import { textsOf, type Word } from "./invocation.js";
 import { address } from "./network.js";
@@ -46,7 +45,7 @@ function parsingCost(text: string): number {
   return text.length * Math.ceil(text.split(/[$<>]\(|\$\[|\$\{\w*[^\w}.]/, 256).length / 16);
 }
 
-/** Follows content through a syntax tree. Every branch counts as taken, and every loop as run. */
+/** Follows content through a syntax tree. Every branch counts as taken, and a `for` runs on each item. */
 class Shell {
   readonly #variables = new Map<string, Word>();
   /** File descriptors that were opened on another machine. */
@@ -103,12 +102,8 @@ class Shell {
       case "For": {
         const items = (node.wordlist ?? []).map((item) => this.word(item, input));
         const flow = this.trail.merge(items.map((item) => item.flow));
-        // A secret or a way out may be any item. One of the others stands for them all.
-        const telling = items.filter(
-          ({ text }) => this.trail.isSensitive(text) || parseTarget(text).host !== undefined,
-        );
         const outputs: Flow[] = [];
-        for (const text of new Set(telling.length > 0 ? textsOf(telling) : [items[0]?.text ?? ""])) {
+        for (const text of new Set(items.length > 0 ? textsOf(items) : [""])) {
           if (outputs.length > 0 && !this.#allowance(node.end - node.body.pos)) break;
           this.assign(node.name.value, text, flow);
           outputs.push(this.visit(node.body, input));

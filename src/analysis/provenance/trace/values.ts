@@ -59,6 +59,11 @@ function readValue(text: string, role: Value["role"]): Value {
   return { text, spellings, role, isAddress: address, distinctive: address || isDistinctive(spellings[0] ?? "") };
 }
 
+/** It may not stand in one sentence with its order. A link is traced by its host, and a phrase by its words. */
+function isTooLongToTrace(target: string): boolean {
+  return target.length > LONGEST && !/\s/.test(target) && parseTarget(target).kind !== "url";
+}
+
 /** Targets first, then links, then the rest of the payload. */
 export function valuesOf(step: Step, budget: Budget): Value[] {
   const found = { target: [] as Value[], link: [] as Value[], payload: [] as Value[] };
@@ -73,8 +78,10 @@ export function valuesOf(step: Step, budget: Budget): Value[] {
     if (value.spellings.length > 0) found[role].push(value);
   };
   for (const { action, targets } of step.effects) {
-    for (const target of targets.filter((each) => !refs.has(each)))
+    for (const target of targets.filter((each) => !refs.has(each))) {
       add(target, action !== "read" || step.action === "read" ? "target" : "payload");
+      if (action !== "execute" && isTooLongToTrace(target)) budget.cut("longTarget");
+    }
   }
   for (const { name, text, role } of step.arguments) {
     if (name === "ref") continue;
