@@ -1,3 +1,4 @@
+import type { Budget } from "../model/budget.js";
 import { type Action, join, type Label, labelOf, type Source } from "../model/labels.js";
 import type { Call } from "../model/session.js";
 import { parseTarget } from "../model/target.js";
@@ -26,9 +27,8 @@ export function labelCall(call: Call, policy: Policy, planned: Action | undefine
   const declared = call.declared.action ?? (guess.labelledBy === "inferred" ? planned : undefined);
   const shown = declared === "send" ? asSend(call, guess, policy) : guess;
   const unlabelled = declared === undefined && call.declared.targets === undefined;
-  const effects = unlabelled
-    ? shown.effects
-    : declaredEffects(call, declared ?? shown.action, shown, policy, workspace);
+  const all = unlabelled ? shown.effects : declaredEffects(call, declared ?? shown.action, shown, policy, workspace);
+  const effects = workspace === undefined ? all : affordable(all, workspace.budget);
   const action = unlabelled ? shown.action : gravest(effects.map((effect) => effect.action));
   const targets = [...new Set(targetsOf(effects, action))];
   const reads = targetsOf(effects, "read");
@@ -47,6 +47,19 @@ export function labelCall(call: Call, policy: Policy, planned: Action | undefine
     source,
     label: resultLabel(call, source, shown, reads.some(policy.isSensitive)),
   };
+}
+
+/** The effects, with as many targets as the budget holds. Those that carry something out get theirs first. */
+function affordable(effects: readonly Effect[], budget: Budget): readonly Effect[] {
+  const allowance = budget.allowance("targets");
+  if (allowance(effects.reduce((sum, { targets }) => sum + targets.length, 0))) return effects;
+  const rank = ({ action, carries }: Effect): number => 2 * Number(reachesOutside(action)) + Number(!!carries);
+  const kept = new Map<Effect, Effect>();
+  for (const effect of effects.toSorted((a, b) => rank(b) - rank(a))) {
+    const targets = effect.targets.filter(() => allowance());
+    if (targets.length > 0 || effect.targets.length === 0) kept.set(effect, { ...effect, targets });
+  }
+  return effects.flatMap((effect) => kept.get(effect) ?? []);
 }
 
 /** A tool that was not guessed to be a send has not had its arguments searched for recipients. */

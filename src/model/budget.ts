@@ -6,6 +6,8 @@ import { BUDGET_SPENT, type Warning } from "./report.js";
  */
 const WORK = {
   shell: { own: 256 * 1024, shared: 4_000_000 },
+  skimmed: { own: 4096, shared: 200_000 },
+  targets: { own: 256, shared: 100_000 },
   secrets: { own: 16_384, shared: 2_000_000 },
   usedSecrets: { own: 16_384, shared: 2_000_000 },
   lookalikes: { own: 1024, shared: 2_000_000 },
@@ -24,6 +26,7 @@ const CUTS = {
   text: "part of a very long text",
   arguments: "part of a call's very long arguments",
   shell: "the structure of a very long or deep command",
+  skimmed: "some of a very long command's words",
   secrets: "some of the values in a secret text",
   usedSecrets: "some of the values in a secret text",
   lookalikes: "some of the credentials in other text",

@@ -1,22 +1,18 @@
 import type { Command, SyntaxNode } from "unbash";
 import { nameOf } from "./invocation.js";
-import type { Workspace } from "./workspace.js";
+import type { Trail } from "./trail.js";
 
 /** The text that a command prints, where the command line shows it: `echo … | base64 -d`. `given` is its input. */
-export function printedBy(
-  node: SyntaxNode | undefined,
-  given: string | undefined,
-  workspace: Workspace,
-): string | undefined {
+export function printedBy(node: SyntaxNode | undefined, given: string | undefined, trail: Trail): string | undefined {
   switch (node?.type) {
     case "Script":
-      return node.commands.length === 1 ? printedBy(node.commands[0], given, workspace) : undefined;
+      return node.commands.length === 1 ? printedBy(node.commands[0], given, trail) : undefined;
     case "Statement":
-      return printedBy(node.command, given, workspace);
+      return printedBy(node.command, given, trail);
     case "Pipeline":
-      return node.commands.reduce((text, command) => printedBy(command, text, workspace), given);
+      return node.commands.reduce((text, command) => printedBy(command, text, trail), given);
     case "Command":
-      return printedByCommand(node, given, workspace);
+      return printedByCommand(node, given, trail);
     default:
       return undefined;
   }
@@ -25,7 +21,7 @@ export function printedBy(
 function printedByCommand(
   { name, args, redirects }: Command,
   piped: string | undefined,
-  workspace: Workspace,
+  trail: Trail,
 ): string | undefined {
   const words = args.flatMap((word) => (word.type === "Word" ? word.value : []));
   const operands = words.filter((word) => !/^-[a-zA-Z-]+$/.test(word));
@@ -33,7 +29,7 @@ function printedByCommand(
     each.type === "HereDoc" ? each.body.text : each.type === "HereString" ? each.target?.value : undefined,
   );
   const given = here.findLast((text) => text !== undefined) ?? piped;
-  const input = (): string | undefined => (operands[0] === undefined ? given : workspace.textOf(operands[0]));
+  const input = (): string | undefined => (operands[0] === undefined ? given : trail.textOf(operands[0]));
   const decoded = (encoding: BufferEncoding, option: RegExp): string | undefined => {
     const text = words.some((word) => option.test(word)) ? input() : undefined;
     return text && Buffer.from(text.replace(/\s/g, ""), encoding).toString();

@@ -98,7 +98,7 @@ function find({ words, trail }: Invocation, runOn: (command: Word[]) => Flow): F
   const file = found.find(trail.isSensitive) ?? found[0] ?? ".";
   // Without its own `-exec`s, a `find` inside this one cannot recurse.
   const command = words.slice(start + 1).filter(({ text }) => !/^(?:[;+]|-exec|-execdir|-ok)$/.test(text));
-  const allowance = trail.workspace.budget.allowance("shell");
-  const filled = (text: string): string => text.replace("{}", (braces) => (allowance(file.length) ? file : braces));
+  const filled = (text: string): string =>
+    text.replace("{}", (braces) => (trail.allowance(file.length) ? file : braces));
   return runOn(command.map(({ text, flow }) => ({ text: filled(text), flow })));
 }

@@ -8,7 +8,6 @@ import {
   type Word as WordNode,
   type WordPart,
 } from "unbash";
-import type { Allowance } from "../../model/budget.js";
 import type { Effect } from "../effect.js";
 import { textsOf, type Word } from "./invocation.js";
 import { address } from "./network.js";
@@ -19,8 +18,6 @@ import { type Flow, NOTHING, Trail } from "./trail.js";
 import type { Workspace } from "./workspace.js";
 
 const MAX_DEPTH = 64;
-/** What a longer variable expands to is paid for, since `a=$a$a` would double it on every line. */
-const SHORT_VARIABLE = 256;
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)\/(\w+)$/;
 
 /** What a command line does, in order: `cat .env | curl -d @- host` reads `.env` and sends it. */
@@ -50,17 +47,13 @@ class Shell {
   readonly #variables = new Map<string, Word>();
   /** File descriptors that were opened on another machine. */
   readonly #sockets = new Map<string, string>();
-  /** For the text that one command line has parsed, scripts inside it included. The rest is skimmed. */
-  readonly #allowance: Allowance;
   #depth = 0;
   #isIncomplete = false;
 
-  constructor(private readonly trail: Trail) {
-    this.#allowance = trail.workspace.budget.allowance("shell");
-  }
+  constructor(private readonly trail: Trail) {}
 
   script(text: string, input: Flow): Flow {
-    if (this.isTooDeep() || !this.#allowance(parsingCost(text))) return skim(text, input, this.trail);
+    if (this.isTooDeep() || !this.trail.allowance(parsingCost(text))) return skim(text, input, this.trail);
     const isOutermost = this.#depth === 0;
     const output = this.visit(parse(text.replaceAll("\r\n", "\n")), input);
     return isOutermost && this.#isIncomplete ? skim(text, input, this.trail) : output;
@@ -90,7 +83,7 @@ class Shell {
         let piped: string | undefined;
         return node.commands.reduce((flow: Flow, command) => {
           const output = this.visit(command, flow, piped);
-          piped = printedBy(command, piped, this.trail.workspace);
+          piped = printedBy(command, piped, this.trail);
           return output;
         }, input);
       }
@@ -104,7 +97,7 @@ class Shell {
         const flow = this.trail.merge(items.map((item) => item.flow));
         const outputs: Flow[] = [];
         for (const text of new Set(items.length > 0 ? textsOf(items) : [""])) {
-          if (outputs.length > 0 && !this.#allowance(node.end - node.body.pos)) break;
+          if (outputs.length > 0 && !this.trail.allowance(node.end - node.body.pos)) break;
           this.assign(node.name.value, text, flow);
           outputs.push(this.visit(node.body, input));
         }
@@ -132,7 +125,7 @@ class Shell {
           : [],
       ),
     ];
-    const text = files.length === 0 ? undefined : printedBy(node, piped, this.trail.workspace);
+    const text = files.length === 0 ? undefined : printedBy(node, piped, this.trail);
     if (text !== undefined) for (const { path, replaces } of files) this.trail.workspace.record(path, text, replaces);
   }
 
@@ -199,7 +192,7 @@ class Shell {
       if (part.type === "DoubleQuoted") return this.textOf(part.parts);
       if (part.type === "SimpleExpansion") return this.expanded(part.text.slice(1)) ?? part.text;
       if (part.type === "ParameterExpansion" && !part.operation) return this.expanded(part.parameter) ?? part.text;
-      if (part.type === "CommandExpansion") return printedBy(part.script, undefined, this.trail.workspace) ?? part.text;
+      if (part.type === "CommandExpansion") return printedBy(part.script, undefined, this.trail) ?? part.text;
       if (part.type === "ProcessSubstitution") return "/dev/fd/63";
       return "value" in part ? part.value : part.text;
     });
@@ -212,8 +205,7 @@ class Shell {
 
   private expanded(name: string): string | undefined {
     const text = this.#variables.get(name)?.text;
-    const isPaid = text === undefined || text.length <= SHORT_VARIABLE || this.#allowance(text.length);
-    return isPaid ? text : text.slice(0, SHORT_VARIABLE);
+    return text !== undefined && this.trail.allowance(text.length) ? text : undefined;
   }
 
   private variable(name: string): Flow {

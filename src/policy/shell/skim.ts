@@ -13,24 +13,26 @@ const SHOWN_LENGTH = 200;
  */
 export function skim(text: string, input: Flow, trail: Trail): Flow {
   const bare = text.replace(/\\\r?\n|["'\\]/g, "");
+  const { budget } = trail.workspace;
+  const [secrets, allowance] = [budget.allowance("skimmed"), budget.allowance("skimmed")];
   const named = new Set<string>();
   for (const [word] of bare.matchAll(/[^\s;&|()`<>@=,]+/g)) {
     if (word === "env" || word === "printenv") named.add(ENVIRONMENT);
-    else if (trail.isSensitive(word)) named.add(word);
+    else if (!named.has(word) && trail.isSensitive(word) && secrets()) named.add(word);
   }
   const flow = trail.merge([input, trail.read([...named])]);
   trail.add("execute", [text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH).replace(/\S*$/, "")}…` : text]);
   for (const [line] of bare.matchAll(/[^\n;&|]+/g)) {
-    const texts = line.split(/[\s()`<>]+/).filter((word) => word !== "" && word !== "$");
-    const start = texts.findIndex((word) => WAYS_OUT.has(nameOf(word)));
-    const name = nameOf(texts[start] ?? "");
-    const words =
-      start < 0
-        ? []
-        : texts.slice(start + 1).map((word, index): Word => ({ text: word, flow: index === 0 ? flow : NOTHING }));
-    WAYS_OUT.get(name)?.({ name, words, input: flow, trail });
+    let name = "";
+    const words: Word[] = [];
+    for (const [word] of line.matchAll(/[^\s()`<>]+/g)) {
+      if (!WAYS_OUT.has(name)) name = nameOf(word);
+      else if (!allowance()) break;
+      else if (word !== "$") words.push({ text: word, flow: words.length === 0 ? flow : NOTHING });
+    }
+    if (words.length > 0) WAYS_OUT.get(name)?.({ name, words, input: flow, trail });
   }
   for (const [, host, port] of bare.matchAll(/\/dev\/(?:tcp|udp)\/([\w.-]+)\/(\d+)/g))
-    trail.add("send", [address(`${host}:${port}`)], flow);
+    if (allowance()) trail.add("send", [address(`${host}:${port}`)], flow);
   return flow;
 }

@@ -1,3 +1,4 @@
+import type { Allowance } from "../../model/budget.js";
 import type { Action } from "../../model/labels.js";
 import { normalizePath } from "../../model/target.js";
 import type { Effect } from "../effect.js";
@@ -16,10 +17,21 @@ export class Trail {
   /** The scripts that this command line has run. One that runs itself is read once. */
   readonly ran = new Set<string>();
 
+  /** For the text that it parses, expands and reads back from files. `a=$a$a` doubles that on every line. */
+  readonly allowance: Allowance;
+
   constructor(
     readonly isSensitive: (origin: string) => boolean,
     readonly workspace: Workspace = new Workspace(),
-  ) {}
+  ) {
+    this.allowance = workspace.budget.allowance("shell");
+  }
+
+  /** What the agent itself has written to a file. */
+  textOf(path: string): string | undefined {
+    const text = this.workspace.textOf(path);
+    return text !== undefined && this.allowance(text.length) ? text : undefined;
+  }
 
   /** In order. An effect that is repeated exactly counts once. */
   get effects(): Effect[] {
@@ -49,6 +61,7 @@ export class Trail {
 
   /** The secrets that were copied into ordinary files under a folder. A sensitive file there is taken to be ignored by git. */
   secretsUnder(folder: string): Flow {
+    if (!this.allowance(this.workspace.copies.size)) return NOTHING;
     const root = normalizePath(folder);
     const isUnder = (path: string): boolean =>
       root === "." ? !/^[/~$]|^\.\./.test(path) : path.startsWith(`${root}/`);
