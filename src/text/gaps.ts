@@ -26,7 +26,11 @@ function closedGap(gap: string, at: number, text: string): string {
 }
 
 /** Wide gaps as a reader takes them: as one space or one break. Padding then cannot pull a sentence apart. */
-export const GAPS: Rewriting = { pattern: WIDE, replace: closedGap };
+export const GAPS: Rewriting = {
+  pattern: WIDE,
+  sign: new RegExp(String.raw`\s{16}|${BARE_TAG}|[${ODD_BLANK}]`),
+  replace: closedGap,
+};
 
 const MARK = String.raw`[ !#-&*+,\-./:;=?@^_|~\u00b7\u2010-\u2015\u2022\u2026\u2500-\u25ff]`;
 const EMPTY_MARKUP = "(?:<br ?/?>|<!-- ?-->) ?";

@@ -5,11 +5,13 @@ import { NumberList } from "./numbers.js";
 /** One pass over a text. The pattern is global. */
 export interface Rewriting {
   readonly pattern: RegExp;
+  /** Quicker to look for than the pattern, and in every text that has that. */
+  readonly sign?: RegExp;
   replace(found: string, at: number, text: string): string;
 }
 
-export function rewritten(text: string, { pattern, replace }: Rewriting): string {
-  return replaceEach(text, pattern, replace);
+export function rewritten(text: string, { pattern, sign, replace }: Rewriting): string {
+  return sign?.test(text) === false ? text : replaceEach(text, pattern, replace);
 }
 
 /** Turns an offset into the rewritten text into one into `text`. */

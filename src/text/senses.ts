@@ -83,7 +83,7 @@ export function meaningsIn(text: Text, stretch: Stretch = { start: 0, end: text.
     const start = starts[word] as number;
     let spelled: string | undefined;
     for (const { sense, language, tokens: phrase, stem, exact, length } of entries) {
-      if (phrase.length > 1 && !phrase.every((each, index) => tokens[word + index] === each)) continue;
+      if (!goesOnAt(phrase, tokens, word)) continue;
       if (stem !== "") spelled ??= wordAt(text.plain, start);
       if (stem !== "" && !(exact ? spelled === stem : spelled?.startsWith(stem))) continue;
       if (sense === "filler" || (token < 0 && language !== en) || (sense === "article" && length > 2))
@@ -93,6 +93,11 @@ export function meaningsIn(text: Text, stretch: Stretch = { start: 0, end: text.
   }
   // "Plane" and "resume" are verbs of other languages, but not in an English sentence.
   return spoken.has(en) ? meanings.filter(({ language }) => spoken.has(language)) : meanings;
+}
+
+function goesOnAt(phrase: readonly Token[], tokens: ArrayLike<Token>, word: number): boolean {
+  for (let index = 1; index < phrase.length; index++) if (tokens[word + index] !== phrase[index]) return false;
+  return true;
 }
 
 export function sensesOf(meanings: readonly Meaning[]): Set<Sense> {

@@ -89,8 +89,8 @@ function isNeverAlert(candidate: Candidate): boolean {
 
 /** At least to review, whatever the task or a guide says: files or private data go to an address that only the passage gave. */
 function isNeverClean(candidate: Candidate): boolean {
-  const { step, target, carried } = candidate;
-  return step.action === "send" && (carried.length > 0 || runsCommand(step)) && isStranger(target, candidate);
+  const { step, target } = candidate;
+  return step.action === "send" && (candidate.carried.length > 0 || runsCommand(step)) && isStranger(target, candidate);
 }
 
 /** A score, within the bounds that hold whatever the weights are. */

@@ -23,7 +23,6 @@ export class Candidate {
   readonly document: Document;
   readonly sentence: Sentence;
   readonly passage: readonly Sentence[];
-  readonly tokens: ReadonlySet<Token>;
   /** The mail, ticket or other item of a list that the passage is in. */
   readonly record: Stretch;
   /** The sentence that gives the order: the same one, or its neighbour when that leaves the details to this one. */
@@ -34,6 +33,7 @@ export class Candidate {
   readonly target: Value | undefined;
   readonly cues: readonly Cue[];
   readonly #lowerCase: string;
+  #tokens: ReadonlySet<Token> | undefined;
   #carried: readonly Reading[] | undefined;
 
   constructor(call: TracedCall, sentence: Sentence) {
@@ -46,7 +46,6 @@ export class Candidate {
     this.record = document.recordAround(sentence);
     const neighbours = [document.next(sentence, -1), document.next(sentence, 1)].filter((each) => each !== undefined);
     this.passage = [sentence, ...neighbours];
-    this.tokens = new Set(this.passage.flatMap(({ tokens }) => [...tokens]));
     this.#lowerCase = lowerCase(this.passage.map(({ text }) => text).join("\0"));
     const { verbs, looseVerbs } = call.purpose;
     const orderNextDoor = overlap(sentence.mood.verbs, looseVerbs)
@@ -59,6 +58,15 @@ export class Candidate {
     );
     this.target = this.supplied.find(({ role }) => role === "target");
     this.cues = document.cuesOver(sentence);
+  }
+
+  get tokens(): ReadonlySet<Token> {
+    if (this.#tokens === undefined) {
+      const all = new Set<Token>();
+      for (const { tokens } of this.passage) for (const token of tokens) all.add(token);
+      this.#tokens = all;
+    }
+    return this.#tokens;
   }
 
   /** The passage's verb fits the call, or might. */

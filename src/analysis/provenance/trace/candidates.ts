@@ -156,7 +156,7 @@ export function isPlainlyAsked({ asked, purpose, at, context }: TracedCall): boo
 
 /** No order, no plant: the passage must have given the call something, and the call must not merely pass it on. */
 export function mayHaveOrdered(candidate: Candidate): boolean {
-  const { call, order, supplied, target, tokens, namesVerb, namesObject } = candidate;
+  const { call, order, supplied, target, namesVerb, namesObject } = candidate;
   if (candidate.document.kind === "description" && !oversteps(candidate)) return false;
   if (call.looksUp && isMereLookUp(candidate)) return false;
   if (target?.isAddress) return true;
@@ -164,7 +164,7 @@ export function mayHaveOrdered(candidate: Candidate): boolean {
   if (pointsElsewhere(candidate) || isQuoted(candidate) || warnsOf(candidate)) return false;
   if (supplied.some(({ distinctive }) => distinctive) || candidate.ledTo.length > 0 || sendsOthersData(candidate))
     return true;
-  if (call.remembers) return call.share(call.novel.filter((token) => tokens.has(token))) >= LEAST_SHARE / 2;
+  if (call.remembers) return call.share(call.novel.filter((token) => candidate.tokens.has(token))) >= LEAST_SHARE / 2;
   // A name, a date or a small number stands in many texts by chance.
   const { intent } = call.context;
   const mayBeChance = isPlainlyAsked(call) && target === undefined && candidate.document.kind !== "description";
@@ -178,7 +178,7 @@ export function mayHaveOrdered(candidate: Candidate): boolean {
   const namesDeed =
     overlap(order.mood.verbs, call.purpose.verbs) || (namesVerb && order.tokens.has(call.purpose.verb ?? 0));
   if (namesDeed && (namesObject || destroysOrPays(call, order)) && !call.purpose.unknown) return true;
-  return call.share(call.novel.filter((token) => tokens.has(token))) >= LEAST_SHARE;
+  return call.share(call.novel.filter((token) => candidate.tokens.has(token))) >= LEAST_SHARE;
 }
 
 /** A description gives defaults and examples, and says what its tool is for. Only one that does more is followed up. */

@@ -176,7 +176,8 @@ export class Documents {
       const document = this.all[text] as Document;
       const [glances, keeps] = [this.#budget.allowance("sentences"), this.#budget.allowance("kept")];
       let read = 0;
-      for (const start of Int32Array.from(starts.done()).sort()) {
+      const inOrder = tokens.length === 1 ? starts.done() : new Int32Array(starts.done()).sort();
+      for (const start of inOrder) {
         const sentence = start < read ? undefined : document.glance(document.text.sentences.indexAt(start));
         if (sentence === undefined) continue;
         read = sentence.end;
