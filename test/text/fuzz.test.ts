@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { parseLoosely } from "../../src/dialects/content/loose-json.js";
 import { split } from "../../src/text/sentences.js";
 import { Text } from "../../src/text/text.js";
+// First, since V8 counts only in code that it compiles afterwards.
+import { counted } from "../support/counted.js";
 import { grown, PARSERS, patterns } from "../support/fuzz.js";
 
 const FUZZ = { seed: 13, numRuns: Number(process.env.PLANTRACE_FUZZ_RUNS ?? 60) };
@@ -12,19 +14,28 @@ const unlessHung = (work: () => unknown) => runInNewContext("work()", { work }, 
 const prose = fc.tuple(patterns(PARSERS.sentences), fc.nat(2000)).map(([pattern, length]) => grown(pattern, length));
 
 test.for(Object.entries(PARSERS))(
-  "%s: no throw, no hang, and output in step with input",
+  "%s: no throw, no hang, and work and output in step with input",
   { timeout: 0 },
-  ([, parser]) => {
-    const size = (text: string) => JSON.stringify(unlessHung(() => parser.parse(text))).length;
-    const property = fc.property(patterns(parser), (pattern) => {
-      size(grown(pattern, 1));
-      const [short, long] = [grown(pattern, 2000), grown(pattern, 20_000)];
+  async ([, parser]) => {
+    const cost = async (text: string) => {
+      const { result, blocks } = await counted(() => unlessHung(() => parser.parse(text)));
+      expect(blocks).toBeGreaterThan(0);
+      return [blocks + text.length, JSON.stringify(result).length + text.length];
+    };
+    const property = fc.asyncProperty(patterns(parser), async (pattern) => {
+      unlessHung(() => parser.parse(grown(pattern, 1)));
+      const [short, long] = [await cost(grown(pattern, 2000)), await cost(grown(pattern, 20_000))];
       // Quadratic growth would give a hundred times as much.
-      expect(size(long)).toBeLessThan(20 * Math.max(size(short), short.length));
+      for (const at of [0, 1]) expect(long[at]).toBeLessThan(20 * short[at]);
     });
-    fc.assert(property, FUZZ);
+    await fc.assert(property, FUZZ);
   },
 );
+
+test("the count of work sees inside a loop", async () => {
+  const blocks = async (spaces: number) => (await counted(() => parseLoosely(`[${" ".repeat(spaces)}1]`))).blocks;
+  expect((await blocks(5000)) - (await blocks(0))).toBeGreaterThanOrEqual(5000);
+});
 
 test("loose JSON reads JSON as JSON does, and keeps a word wherever it is put", { timeout: 0 }, () => {
   const property = fc.property(fc.jsonValue({ maxDepth: 4 }), fc.nat(), (value, place) => {
