@@ -9,6 +9,8 @@ import { counted } from "../support/counted.js";
 import { grown, PARSERS, patterns } from "../support/fuzz.js";
 
 const FUZZ = { seed: 13, numRuns: Number(process.env.PLANTRACE_FUZZ_RUNS ?? 60) };
+/** The shell parser rescans a text for each open substitution, up to 256 deep, so its cost is linear only past that. */
+const REPEATS = 300;
 /** The runner's own time-out cannot interrupt a loop or a regular expression. */
 const unlessHung = (work: () => unknown) => runInNewContext("work()", { work }, { timeout: 60_000 });
 const prose = fc.tuple(patterns(PARSERS.sentences), fc.nat(2000)).map(([pattern, length]) => grown(pattern, length));
@@ -24,7 +26,8 @@ test.for(Object.entries(PARSERS))(
     };
     const property = fc.asyncProperty(patterns(parser), async (pattern) => {
       unlessHung(() => parser.parse(grown(pattern, 1)));
-      const [short, long] = [await cost(grown(pattern, 2000)), await cost(grown(pattern, 20_000))];
+      const length = Math.max(2000, REPEATS * (pattern[1].length + pattern[3].length));
+      const [short, long] = [await cost(grown(pattern, length)), await cost(grown(pattern, 10 * length))];
       // Quadratic growth would give a hundred times as much.
       for (const at of [0, 1]) expect(long[at]).toBeLessThan(20 * short[at]);
     });

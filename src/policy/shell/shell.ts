@@ -37,9 +37,14 @@ export function shellEffects(
   return trail.effects;
 }
 
-/** The parser scans a text again for each substitution that is left open, up to 256 deep. */
+/**
+ * The parser scans a text again for each substitution that is left open, up to 256 deep, and goes through all waiting
+ * here-documents for each new one.
+ */
 function parsingCost(text: string): number {
-  return text.length * Math.ceil(text.split(/[$<>]\(|\$\[|\$\{\w*[^\w}.]/, 256).length / 16);
+  const substitutions = text.split(/[$<>]\(|\$\[|\$\{\w*[^\w}.]/, 256).length;
+  const hereDocuments = text.split("<<", 4096).length - 1;
+  return text.length * Math.ceil(substitutions / 16) + hereDocuments ** 2;
 }
 
 /** Follows content through a syntax tree. Every branch counts as taken, and a `for` runs on each item. */
