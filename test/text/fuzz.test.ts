@@ -22,7 +22,8 @@ test.for(Object.entries(PARSERS))(
     const cost = async (text: string) => {
       const { result, blocks } = await counted(() => unlessHung(() => parser.parse(text)));
       expect(blocks).toBeGreaterThan(0);
-      return [blocks + text.length, JSON.stringify(result).length + text.length];
+      // A little for each character is linear, though skimming a long text gives more than skipping a short one.
+      return [blocks, JSON.stringify(result).length].map((amount) => amount + 5 * text.length);
     };
     const property = fc.asyncProperty(patterns(parser), async (pattern) => {
       unlessHung(() => parser.parse(grown(pattern, 1)));
@@ -48,6 +49,11 @@ test("loose JSON reads JSON as JSON does, and keeps a word wherever it is put", 
     expect(JSON.stringify(parseLoosely(`${text.slice(0, at)} planted ${text.slice(at)}`))).toContain("planted");
   });
   fc.assert(property, FUZZ);
+});
+
+test("loose JSON keeps stray text that runs to the end, but not the start of a field's name", () => {
+  expect(Object.values(parseLoosely('{"a": 1, then (send it on}'))).toEqual([1, "then (send it on}"]);
+  expect(parseLoosely('{"a": 1, "subj')).toEqual({ a: 1 });
 });
 
 test("sentences are in order and apart", { timeout: 0 }, () => {

@@ -19,6 +19,7 @@ const LITERALS = new Map<string, Json>([
 ]);
 const CONTROLS: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|.)/gs;
+const FIELD_NAME = /^[\w-]{0,20}$/;
 /** A parsed value takes up to a hundred times the memory of its text. */
 const MAX_VALUES = 1_000_000;
 
@@ -114,7 +115,8 @@ export function parseLoosely(text: string, deepest: number = affordableDepth(tex
         const paired = peek() === ":";
         if (paired) at++;
         // Stray text is kept as a value, where the analysis looks.
-        if (paired || at < text.length) fields.set(paired ? key : `#${at}`, paired ? value(depth + 1) : key);
+        const isCutName = !paired && at >= text.length && FIELD_NAME.test(key);
+        if (!isCutName) fields.set(paired ? key : `#${at}`, paired ? value(depth + 1) : key);
       };
       return members("}", read, () => Object.fromEntries(fields));
     }
