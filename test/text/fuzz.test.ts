@@ -9,8 +9,11 @@ import { counted } from "../support/counted.js";
 import { grown, PARSERS, patterns } from "../support/fuzz.js";
 
 const FUZZ = { seed: 13, numRuns: Number(process.env.PLANTRACE_FUZZ_RUNS ?? 60) };
-/** The shell parser rescans a text for each open substitution, up to 256 deep, so its cost is linear only past that. */
-const REPEATS = 300;
+/**
+ * The shell parser rescans a text for each open substitution, up to 256 deep, so its cost is linear only past that.
+ * A quote in the pattern hides every second one.
+ */
+const REPEATS = 600;
 /** The runner's own time-out cannot interrupt a loop or a regular expression. */
 const unlessHung = (work: () => unknown) => runInNewContext("work()", { work }, { timeout: 60_000 });
 const prose = fc.tuple(patterns(PARSERS.sentences), fc.nat(2000)).map(([pattern, length]) => grown(pattern, length));

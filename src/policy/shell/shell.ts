@@ -39,12 +39,13 @@ export function shellEffects(
 
 /**
  * The parser scans a text again for each substitution that is left open, up to 256 deep, and goes through all waiting
- * here-documents for each new one.
+ * here-documents for each new one. A substitution in a here-document's delimiter repeats those scans at every level.
  */
 function parsingCost(text: string): number {
   const substitutions = text.split(/[$<>]\(|\$\[|\$\{\w*[^\w}.]/, 256).length;
   const hereDocuments = text.split("<<", 4096).length - 1;
-  return text.length * Math.ceil(substitutions / 16) + hereDocuments ** 2;
+  const scans = substitutions + Math.min(substitutions, hereDocuments) ** 2;
+  return text.length * Math.ceil(scans / 16) + hereDocuments ** 2;
 }
 
 /** Follows content through a syntax tree. Every branch counts as taken, and a `for` runs on each item. */
