@@ -26,6 +26,30 @@ async function monitored({ analyzers = [], collectors = [] }) {
   };
 }
 
+// First, since a broker that is killed soon after its topics were emptied comes back with their old messages.
+test("a Collector whose queue is full refuses and alerts, and when killed keeps all that it accepted", async () => {
+  // The shipped 4 GiB would take too long to fill.
+  const { kafka, collector, analyzer, agrees } = await pipeline({
+    exporter: { sending_queue: { queue_size: 20_000 } },
+  });
+  const { fires } = await monitored({ collectors: [collector.metricsUrl] });
+  await kafka.stop("SIGKILL");
+  const accepted = [];
+  let status = 200;
+  while (status === 200) {
+    const request = leaked(`c-${accepted.length}`);
+    status = await collector.post(request);
+    if (status === 200) accepted.push(request);
+  }
+  expect(status).toBe(503);
+  await fires("PlantraceCollectorRefusing");
+
+  await collector.stop("SIGKILL");
+  await kafka.start();
+  await collector.start();
+  await agrees(await analyzer(), accepted);
+});
+
 test("Kafka stops for a while, and the Collector is killed with its queue waiting", async () => {
   const { kafka, collector, analyzer, members, send, agrees, flushed } = await pipeline();
   await kafka.create("alerts");
@@ -55,29 +79,6 @@ test("Kafka stops for a while, and the Collector is killed with its queue waitin
     const sent = (await kafka.read("alerts")).map(({ value }) => JSON.parse(value).session);
     expect(sent).toEqual(expect.arrayContaining(leaks));
   });
-});
-
-test("a Collector whose queue is full refuses and alerts, and when killed keeps all that it accepted", async () => {
-  // The shipped 4 GiB would take too long to fill.
-  const { kafka, collector, analyzer, agrees } = await pipeline({
-    exporter: { sending_queue: { queue_size: 20_000 } },
-  });
-  const { fires } = await monitored({ collectors: [collector.metricsUrl] });
-  await kafka.stop("SIGKILL");
-  const accepted = [];
-  let status = 200;
-  while (status === 200) {
-    const request = leaked(`c-${accepted.length}`);
-    status = await collector.post(request);
-    if (status === 200) accepted.push(request);
-  }
-  expect(status).toBe(503);
-  await fires("PlantraceCollectorRefusing");
-
-  await collector.stop("SIGKILL");
-  await kafka.start();
-  await collector.start();
-  await agrees(await analyzer(), accepted);
 });
 
 test("spans that Kafka refuses for good raise an alert", async () => {
