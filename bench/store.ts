@@ -4,7 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { analyze } from "../src/analysis/analyze.js";
 import { rebuildSessions } from "../src/session/sessions.js";
+import { filed } from "../src/store/filing.js";
+import { anchorOf } from "../src/store/keys.js";
 import { openStore } from "../src/store/store.js";
+import { linesOf } from "../src/worker/records.js";
 
 const START = Date.UTC(2026, 11, 1);
 const folder = mkdtempSync(join(tmpdir(), "plantrace-bench-"));
@@ -39,13 +42,14 @@ const finding = {
 };
 
 /** Reports are made up, since only their number and spread matter here. One session in ten alerts. */
-function madeUp({ records }) {
+function madeUp(group) {
+  const records = Array.from(linesOf(group), ({ record }) => record);
   const at = (records[0].start - START) / 1000;
   const start = new Date(records[0].start).toISOString();
   const steps = [{ ...model.steps[0], targets: [`user-${at}@acme.example`] }];
   const alerting = at % 10 === 0 && { alert: true, verdict: "BLOCK", severity: "critical", findings: [finding] };
   const report = { ...model, session: `c-${at}`, agent: `agent-${at % 23}`, start, end: start, steps, ...alerting };
-  return [{ id: report.session, report, records }];
+  return [{ id: report.session, report: filed(report), anchors: records.map(anchorOf) }];
 }
 
 async function seed(from: number, to: number): Promise<void> {
