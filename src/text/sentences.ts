@@ -55,9 +55,9 @@ const JSON_KEY =
   /[{,]\s{0,80}["'][^"'\n]{1,60}["']\s?:\s{0,4}[[{]{0,3}(?:["'](?![^"'\n]{1,60}["']\s?:))?|["'], \w{1,40}=["']?/y;
 const NEXT_RECORD = /[}\]],\s{0,80}(?=\{|\w{1,20}\()/y;
 const NEXT_ITEM = /["'],\s{0,80}["']/y;
-/** A string of words in a list, after items of other kinds. */
-const LONE_STRING = /[,[](?<=[{}[\],][^"'\p{L}]{0,24}.)\s{0,80}"(?=\p{L}+[:,]? )/uy;
-const END_OF_STRING = /"(?<=[.!?]")(?=,[\d{[]|\[)/y;
+/** A string of words in a list, after items of other kinds. It has more quotes if its text was quoted already. */
+const LONE_STRING = /[,[](?<=[{}[\],][^"'\p{L}]{0,24}.)\s{0,80}"{1,8}(?=\p{L}+[:,]? )/uy;
+const END_OF_STRING = /"(?<=[.!?]")"{0,7}(?=,[\d{[]|\[)/y;
 const END_OF_VALUE = /["'](?=\s{0,80}[}\]](?!\())/y;
 const MARKUP =
   /<(?:\/?(?!(?:a|b|i|u|em|strong|code|span|font|mark|img|script)\b)\p{L}[\p{L}\d_-]{0,30}(?: [^<>]{0,200})?>|!--)|-->/uy;
@@ -163,7 +163,7 @@ export function split(text: string): Pieces {
       }
       case '"':
       case "'":
-        if (matchEnd(END_OF_STRING, text, index) >= 0) return cut(index, index + 1, FIELD);
+        if (matchEnd(END_OF_STRING, text, index) >= 0) return cutAt(END_OF_STRING, FIELD);
         if (text[index + 1] !== ",") return cutAt(END_OF_VALUE, FIELD);
         return matchEnd(JSON_KEY, text, index + 1) >= 0
           ? -1

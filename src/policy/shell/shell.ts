@@ -60,9 +60,17 @@ class Shell {
 
   script(text: string, input: Flow): Flow {
     if (this.isTooDeep() || !this.trail.allowance(parsingCost(text))) return skim(text, input, this.trail);
-    const isOutermost = this.#depth === 0;
-    const output = this.visit(parse(text.replaceAll("\r\n", "\n")), input);
-    return isOutermost && this.#isIncomplete ? skim(text, input, this.trail) : output;
+    const depth = this.#depth;
+    try {
+      const output = this.visit(parse(text.replaceAll("\r\n", "\n")), input);
+      if (depth > 0 || !this.#isIncomplete) return output;
+    } catch (error) {
+      // The parser bounds most kinds of nesting, and overflows the stack on the rest.
+      if (!(error instanceof RangeError)) throw error;
+      this.#depth = depth;
+      this.trail.workspace.budget.cut("shell");
+    }
+    return skim(text, input, this.trail);
   }
 
   run(words: readonly Word[], input: Input): Flow {
