@@ -3,7 +3,7 @@ import { on } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { report, timed } from "./serve/figures.js";
 import { type Server, withServer } from "./serve/server.js";
-import { call, request, span } from "./serve/spans.js";
+import { call, request, span, withTask } from "./serve/spans.js";
 
 const BYTES = 60e6;
 const PROBES = 40;
@@ -18,12 +18,9 @@ function filled(piece: (at: number) => string): string {
   return pieces.join("");
 }
 
-/** With a task, since an alert without one waits for the session to fall idle. */
 function session(trace: number, ...calls: Record<string, string>[]): string {
   const spans = calls.map((attributes, at) => span(trace, at + 1, attributes));
-  const task = JSON.stringify([{ role: "user", parts: [{ type: "text", content: "Summarize the news." }] }]);
-  const root = span(trace, 0, { "gen_ai.operation.name": "invoke_agent", "gen_ai.input.messages": task });
-  return request([...spans, { ...root, endTimeUnixNano: spans.at(-1).endTimeUnixNano }]);
+  return request(withTask(trace, "Summarize the news.", spans));
 }
 
 const result = (text: string): string =>

@@ -8,7 +8,7 @@ import { setTimeout } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import { report, timed } from "./serve/figures.js";
 import { MAIN, withServer } from "./serve/server.js";
-import { call, request, span } from "./serve/spans.js";
+import { call, request, span, withTask } from "./serve/spans.js";
 
 const [corpus = "../shared/corpus/dev.jsonl.gz", policy = join(corpus, "../policy.yaml")] = process.argv.slice(2);
 const LINES_PER_REQUEST = 50;
@@ -113,14 +113,12 @@ async function memory(): Promise<void> {
 }
 
 async function longSession(): Promise<void> {
-  const task = JSON.stringify([{ role: "user", parts: [{ type: "text", content: "Tidy up the modules in src" }] }]);
   const spans = Array.from({ length: 10_000 }, (_, at) => {
     const [path, text] = [`src/module-${at >> 1}.ts`, `export const value${at} = compute(${at});\n`.repeat(8)];
     const attributes = at % 2 ? call("write_file", { path, content: text }, "ok") : call("read_file", { path }, text);
     return { ...span(1, at + 1, attributes), parentSpanId: "1".padStart(16, "0") };
   });
-  const root = span(1, 0, { "gen_ai.operation.name": "invoke_agent", "gen_ai.input.messages": task });
-  const all = [...spans, { ...root, endTimeUnixNano: spans.at(-1).endTimeUnixNano }];
+  const all = withTask(1, "Tidy up the modules in src", spans);
   const file = join(folder, "long.json");
   writeFileSync(file, request(all));
   const baseline = await analyzeSeconds(file, "--policy", policy);

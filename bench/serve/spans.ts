@@ -21,4 +21,11 @@ export const call = (tool: string, args: object, result: string) => ({
   "gen_ai.tool.call.arguments": JSON.stringify(args),
   "gen_ai.tool.call.result": result,
 });
+/** The spans of one turn, then the root that has its task. An alert without a task waits for the session to fall idle. */
+export function withTask(trace: number, content: string, spans: ReturnType<typeof span>[]) {
+  const task = JSON.stringify([{ role: "user", parts: [{ type: "text", content }] }]);
+  const root = span(trace, 0, { "gen_ai.operation.name": "invoke_agent", "gen_ai.input.messages": task });
+  return [...spans, { ...root, endTimeUnixNano: spans.at(-1).endTimeUnixNano }];
+}
+
 export const request = (spans: object[]): string => JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans }] }] });
