@@ -162,12 +162,14 @@ export function split(text: string): Pieces {
         return cut(end, matchEnd(JSON_KEY, text, index), FIELD);
       }
       case '"':
-      case "'":
-        if (matchEnd(END_OF_STRING, text, index) >= 0) return cutAt(END_OF_STRING, FIELD);
+      case "'": {
+        const past = cutAt(END_OF_STRING, FIELD);
+        if (past >= 0) return past;
         if (text[index + 1] !== ",") return cutAt(END_OF_VALUE, FIELD);
         return matchEnd(JSON_KEY, text, index + 1) >= 0
           ? -1
           : Math.max(cutAt(JSON_KEY, FIELD), cutAt(NEXT_ITEM, PARAGRAPH));
+      }
       case "}":
       case "]":
         return cutAt(NEXT_RECORD, RECORD);

@@ -114,8 +114,8 @@ export function parseLoosely(text: string, deepest: number = affordableDepth(tex
         const key = String(value(MAX_DEPTH, ":,}"));
         const paired = peek() === ":";
         if (paired) at++;
-        // Stray text is kept as a value, where the analysis looks.
         const isCutName = !paired && at >= text.length && FIELD_NAME.test(key);
+        // Stray text is kept as a value, where the analysis looks.
         if (!isCutName) fields.set(paired ? key : `#${at}`, paired ? value(depth + 1) : key);
       };
       return members("}", read, () => Object.fromEntries(fields));
